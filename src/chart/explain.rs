@@ -1,0 +1,387 @@
+//! The charts that explain a review's gap.
+
+use std::collections::HashSet;
+
+use super::{
+    Align, Color, Dash, Group, Hit, Page, Rect, Scene, Stroke, Target, Text, Theme,
+    plot::{Plot, flow, message},
+    price::{Columns, trace},
+    ticks::{Axis, growth, padded},
+    time_axis::time_ticks,
+};
+use crate::{
+    market::{Extent, Rate, format},
+    report::gap_table,
+    review::{self, Grouping, Histogram, Judgement, Metric, PolicyMap, Review, Scores, SideBySide},
+};
+
+const NO_TRADES: &str = "There is no trade in the reviewed range.";
+
+fn as_percent(rate: f64, decimals: usize) -> String {
+    if rate.abs() >= 1e4 {
+        format::percent(rate)
+    } else {
+        format::grouped(rate * 100.0, decimals.saturating_sub(2)) + "%"
+    }
+}
+
+/// From zero to the values, with some room beyond them.
+fn with_zero(values: impl IntoIterator<Item = f64>) -> Extent {
+    let extent = values.into_iter().collect::<Extent>().with(0.0);
+    padded(extent, if extent.low < 0.0 { 0.06 } else { 0.0 }, 0.06)
+}
+
+fn swatch(name: impl std::fmt::Display, color: Color) -> (String, Color) {
+    (format!("■ {name}"), color)
+}
+
+/// One bar for each name, red where `is_bad` holds of its amount.
+fn money_bars(page: &Page, title: &str, bars: &[(String, f64)], is_bad: fn(f64) -> bool) -> Scene {
+    let ((mut scene, room), theme) = (page.begin(title), page.theme);
+    let mut plot = Plot::new(room, theme, Vec::new(), with_zero(bars.iter().map(|bar| bar.1)), format::grouped);
+    let names: Vec<String> = bars.iter().map(|bar| bar.0.clone()).collect();
+    plot.bars(&names, 1, |index, _| {
+        let (name, amount) = &bars[index];
+        Some((
+            *amount,
+            if is_bad(*amount) { theme.bad } else { theme.good },
+            format!("{name}: {}", format::money(*amount)),
+        ))
+    });
+    plot.finish(&mut scene);
+    scene
+}
+
+pub fn gap_chart(page: &Page, review: &Review) -> Scene {
+    const TITLE: &str = "Where the gap went, in money at your usual stake";
+    let Some((table, causes)) = gap_table(review) else { return message(page, TITLE, NO_TRADES) };
+    let bars: Vec<(String, f64)> =
+        table.rows[..causes.len()].iter().map(|row| (row[0].text.clone(), row[1].number.unwrap_or(0.0))).collect();
+    money_bars(page, TITLE, &bars, |amount| amount > 0.0)
+}
+
+pub fn breakdown_chart(page: &Page, grouping: Grouping, groups: &[review::Group]) -> Scene {
+    let title = format!("P&L by {}", grouping.title().to_lowercase());
+    let bars: Vec<(String, f64)> = groups.iter().map(|group| (group.name.clone(), group.net_profit)).collect();
+    if bars.is_empty() {
+        message(page, &title, NO_TRADES)
+    } else {
+        money_bars(page, &title, &bars, |amount| amount < 0.0)
+    }
+}
+
+pub fn side_by_side_chart(page: &Page, comparison: &SideBySide, metric: Metric) -> Scene {
+    let ((mut scene, room), theme) = (page.begin(&format!("{}, by policy and record", metric.title())), page.theme);
+    let policies: Vec<&[review::Column]> = comparison.by_policy().collect();
+    let records = policies.first().copied().unwrap_or_default();
+    let color = |member: usize| match member {
+        0 => theme.teal,
+        _ if member + 1 == records.len() => theme.muted,
+        // A record and its what-if share a hue.
+        _ => [theme.text, theme.violet, theme.gold, Color::hex(0xe577b8)][(member - 1) / 2 % 4]
+            .mixed(theme.background, 0.45 * ((member - 1) % 2) as f32),
+    };
+    let legend = records.iter().enumerate().map(|(member, column)| swatch(&column.record, color(member))).collect();
+    let values = with_zero(comparison.columns.iter().filter_map(|column| column.metrics.get(metric).ok()));
+    let mut plot = Plot::new(room, theme, legend, values, if metric.is_rate() { as_percent } else { format::grouped });
+    let names: Vec<String> = policies.iter().map(|columns| columns[0].policy_name.clone()).collect();
+    plot.bars(&names, records.len(), |group, member| {
+        let column = policies[group].get(member)?;
+        let figure = column.metrics.get(metric);
+        Some((
+            figure.ok()?,
+            color(member),
+            format!("{}, {}: {}", column.record, column.policy_name, metric.written(figure)),
+        ))
+    });
+    plot.x_title("Policy (minimum return / maximum drawdown)");
+    plot.finish(&mut scene);
+    scene
+}
+
+fn shares(histogram: &Histogram) -> Vec<f64> {
+    histogram.counts.iter().map(|count| *count as f64 / histogram.count().max(1) as f64).collect()
+}
+
+pub fn scores_chart(page: &Page, judgement: &Judgement) -> Scene {
+    let ((mut scene, room), theme) = (page.begin("Entry scores: my entries beside all bars"), page.theme);
+    for (score, title) in Scores::TITLES.into_iter().enumerate() {
+        let [x, y] = [(score % 2) as f32, (score / 2) as f32];
+        let corner = |x: f32, y: f32| [room.left + room.width() * x / 2.0, room.top + room.height() * y / 2.0];
+        let both = [
+            (&judgement.entry_scores[score], "Mine", theme.violet),
+            (&judgement.bar_scores[score], "All bars", theme.muted),
+        ];
+        let means = both.map(|(histogram, name, color)| {
+            swatch(format!("{name}, mean {}", format::grouped(histogram.mean().unwrap_or(f64::NAN), 2)), color)
+        });
+        let shares = both.map(|(histogram, ..)| shares(histogram));
+        let legend = [(title.to_string(), theme.text)].into_iter().chain(means).collect();
+        let mut plot = Plot::new(
+            Rect::spanning(corner(x, y), corner(x + 1.0, y + 1.0)),
+            theme,
+            legend,
+            with_zero(shares.concat()),
+            as_percent,
+        );
+        let Histogram { low, high, counts, .. } = both[0].0;
+        let edge = |bin: usize| low + (high - low) * bin as f64 / counts.len() as f64;
+        let name = |bin: usize| match edge(bin) {
+            _ if counts.len() == 2 => ["Miss", "Hit"][bin].into(),
+            ..-1e-9 => "< 0".into(),
+            from => format::grouped(from, 1),
+        };
+        let names: Vec<String> = (0..counts.len()).map(name).collect();
+        plot.bars(&names, 2, |bin, member| {
+            let (share, (histogram, whose, color)) = (shares[member][bin], both[member]);
+            Some((
+                share,
+                color,
+                format!(
+                    "{whose}, from {}: {} ({})",
+                    names[bin],
+                    format::share(share),
+                    format::grouped(histogram.counts[bin] as f64, 0)
+                ),
+            ))
+        });
+        plot.finish(&mut scene);
+    }
+    scene
+}
+
+pub fn skill_chart(page: &Page, judgement: &Judgement) -> Scene {
+    const TITLE: &str = "Skill or luck: the hit rate of the same entries at other times";
+    let Some(skill) = &judgement.skill else { return message(page, TITLE, "No entry could be judged.") };
+    let ((mut scene, room), theme) = (page.begin(TITLE), page.theme);
+    // With few entries a hit rate takes few values, and each gets a bin of its own.
+    let reach = skill.chance.iter().copied().collect::<Extent>().with(skill.hit_rate);
+    let step = (reach.span() * skill.entries as f64 / 40.0).ceil().max(1.0) / skill.entries as f64;
+    let (low, bins) = (
+        (reach.low / step).round() * step - 0.5 * step,
+        ((reach.high / step).round() - (reach.low / step).round()) as usize + 1,
+    );
+    let mut histogram = Histogram::new(low, low + bins as f64 * step, bins);
+    skill.chance.iter().for_each(|rate| histogram.add(*rate));
+    let legend = vec![
+        swatch(format!("Share of {}", format::counted(skill.chance.len(), "shift")), theme.muted),
+        (format!("Their mean {}", format::share(skill.chance_rate)), theme.text),
+        (
+            format!("Mine {} (p = {})", format::share(skill.hit_rate), format::significant(skill.p_value, 2)),
+            theme.violet,
+        ),
+    ];
+    let shares = shares(&histogram);
+    let mut plot = Plot::new(room, theme, legend, with_zero(shares.iter().copied()), as_percent);
+    let margin = step.min(0.04);
+    let x = plot.x_axis(
+        Extent { low: (reach.low - step).max(-margin), high: (reach.high + step).min(1.0 + margin) },
+        as_percent,
+        "Hit rate",
+    );
+    for (bin, share) in shares.into_iter().enumerate() {
+        let (rate, half) = (low + (bin as f64 + 0.5) * step, (0.42 * step).min(0.035));
+        let area = Rect::spanning([x.at(rate - half), plot.y.at(0.0)], [x.at(rate + half), plot.y.at(share)]);
+        plot.marks.rect(area, theme.muted.faded(0.65));
+        plot.hits.push(Hit {
+            area,
+            hint: format!("{} of the shifts hit about {}", format::share(share), format::share(rate)),
+            target: None,
+        });
+    }
+    for (rate, stroke) in [
+        (skill.chance_rate, Stroke::solid(theme.text, 1.0).dashed(Dash::Dashed)),
+        (skill.hit_rate, Stroke::solid(theme.violet, 2.5)),
+    ] {
+        plot.marks.line([[x.at(rate), plot.area.top], [x.at(rate), plot.area.bottom]], stroke);
+    }
+    plot.finish(&mut scene);
+    scene
+}
+
+pub fn excursions_chart(page: &Page, review: &Review) -> Scene {
+    const TITLE: &str = "Best excursion against worst, for each round trip";
+    let Some((record, real)) = review.traded().filter(|(record, _)| !record.trips.is_empty()) else {
+        return message(page, TITLE, NO_TRADES);
+    };
+    let ((mut scene, room), theme, policy) = (page.begin(TITLE), page.theme, review.policy());
+    let legend = [
+        ("▲ long", theme.muted),
+        ("▼ short", theme.muted),
+        ("■ profit", theme.good),
+        ("■ loss", theme.bad),
+        ("Dashed: minimum return and maximum drawdown", theme.muted),
+    ];
+    let best = with_zero(real.outcomes.iter().map(|outcome| outcome.best).chain([policy.min_return]));
+    let mut plot = Plot::new(room, theme, legend.map(|(text, color)| (text.into(), color)).into(), best, as_percent);
+    let worst = with_zero(real.outcomes.iter().map(|outcome| -outcome.worst).chain([policy.max_drawdown]));
+    let x = plot.x_axis(worst, as_percent, "Furthest move against the entry (across), and in its favour (up)");
+    let (area, limit) = (plot.area, Stroke::solid(theme.muted, 1.0).dashed(Dash::Dashed));
+    plot.marks.line([[x.at(policy.max_drawdown), area.top], [x.at(policy.max_drawdown), area.bottom]], limit);
+    plot.marks.line([[area.left, plot.y.at(policy.min_return)], [area.right, plot.y.at(policy.min_return)]], limit);
+    let size = if record.trips.len() > 400 { 3.0 } else { 5.5 };
+    let mut drawn = HashSet::new();
+    for (index, (trip, outcome)) in record.trips.iter().zip(&real.outcomes).enumerate() {
+        let at = [x.at(-outcome.worst), plot.y.at(outcome.best)];
+        // A marker that would lie on one just like it adds nothing to the picture.
+        if drawn.insert((at.map(|place| (place / 3.0) as i32), trip.side, outcome.net_return > 0.0)) {
+            plot.marks.triangle(
+                at,
+                size,
+                trip.side,
+                theme.result(outcome.net_return).faded(0.85),
+                Stroke::solid(theme.background, 0.5),
+            );
+            let [net, worst, best] =
+                [outcome.net_return, outcome.worst, outcome.best].map(|rate| format::signed(format::percent(rate)));
+            let hint = format!(
+                "{} from {}: {net} net, worst {worst}, best {best}",
+                trip.side.title(),
+                record.fill(trip.entry_fill).label()
+            );
+            plot.hits.push(Hit { area: Rect::around(at, 8.0), hint, target: Some(Target::Trip(index)) });
+        }
+    }
+    plot.finish(&mut scene);
+    scene
+}
+
+pub fn what_if_chart(page: &Page, review: &Review) -> Scene {
+    let title = format!("My entries with exits by rule: {}", review.assumptions.exit_rule.title().to_lowercase());
+    let Some(real) = review.real.as_ref().filter(|real| real.verdict.is_some()) else {
+        return message(page, &title, NO_TRADES);
+    };
+    let ((mut scene, room), theme, study) = (page.begin(&title), page.theme, &review.study);
+    let curves = [
+        (&review.buy_and_hold, "Buy and hold", theme.muted),
+        (&real.what_if, "What if", theme.gold),
+        (&real.performance, "Mine", theme.text),
+    ];
+    let legend = curves
+        .iter()
+        .rev()
+        .map(|(own, name, color)| swatch(format!("{name} {}", growth(own.curve.log_growth())), *color))
+        .collect();
+    let (bars, as_return) = (0..study.range.len(), |log: f64| log.min(600.0).exp_m1());
+    let reach =
+        curves.iter().map(|(own, ..)| own.curve.extent(bars.clone()).map(as_return)).fold(Extent::EMPTY, Extent::union);
+    let mut plot = Plot::new(room, theme, legend, padded(reach, 0.05, 0.05), as_percent);
+    let x = Axis {
+        values: padded(Extent { low: 0.0, high: bars.end as f64 - 1.0 }, 0.0, 0.0),
+        start: plot.area.left,
+        end: plot.area.right,
+    };
+    for tick in time_ticks(&study.series, study.range.clone(), plot.area.width() / bars.len() as f32) {
+        let at = x.at((tick.bar - study.range.start) as f64);
+        plot.frame.down(plot.area, at, theme.grid);
+        plot.under(at, tick.label, 100.0);
+    }
+    for (own, _, color) in curves {
+        let points =
+            trace(&Columns::new(x, bars.clone(), 1.0), |bars| own.curve.extent(bars), |log| plot.y.at(as_return(log)));
+        plot.marks.line(points, Stroke::solid(color, 1.6));
+    }
+    plot.finish(&mut scene);
+    scene
+}
+
+/// Green above zero and red below, deepening with size.
+fn heat(theme: &Theme, value: f64, reach: Extent) -> Color {
+    let sizes = reach.map(f64::abs);
+    let floor = if reach.low < 0.0 && reach.high > 0.0 { 0.0 } else { sizes.low };
+    let share = if sizes.high > floor { (value.abs() - floor) / (sizes.high - floor) } else { 0.0 };
+    theme.raised.mixed(if value < 0.0 { theme.bad } else { theme.good }, share as f32)
+}
+
+pub fn policy_map_chart(page: &Page, map: &PolicyMap, current: Option<[f64; 2]>) -> Scene {
+    let ((mut scene, room), theme) =
+        (page.begin(&format!("Policy map: {}", map.figure.title().to_lowercase())), page.theme);
+    let mut group = Group::new(room);
+    let legend = [
+        ("◆ best cell, in hindsight", theme.text),
+        ("□ current policy", theme.text),
+        ("Up: maximum drawdown", theme.muted),
+        ("Across: minimum return", theme.muted),
+    ];
+    let top =
+        flow(&mut group, [12.0, room.top + 9.0], room.right, legend.map(|(text, color)| (text.into(), color))) + 18.0;
+    let area = Rect::spanning([64.0, top], [room.right - 104.0, room.bottom - 28.0]);
+    let reach: Extent = map.values.iter().flatten().flatten().copied().collect();
+    let steps = map.min_returns.len();
+    let cell = |row: usize, column: usize| {
+        let corner = |row: usize, column: usize| {
+            [
+                area.left + area.width() * column as f32 / steps as f32,
+                area.bottom - area.height() * row as f32 / steps as f32,
+            ]
+            .map(f32::round)
+        };
+        Rect::spanning(corner(row, column), corner(row + 1, column + 1))
+    };
+    for (row, (values, max_drawdown)) in map.values.iter().zip(map.max_drawdowns.iter().copied()).enumerate() {
+        for (column, (value, min_return)) in values.iter().zip(map.min_returns.iter().copied()).enumerate() {
+            group.rect(cell(row, column), value.map_or(theme.background, |value| heat(&theme, value, reach)));
+            let hint = format!(
+                "Return {}, drawdown {}: {}",
+                Rate(min_return),
+                Rate(max_drawdown),
+                value.map_or("undefined".into(), format::percent)
+            );
+            scene.hits.push(Hit {
+                area: cell(row, column),
+                hint,
+                target: Some(Target::Policy { min_return, max_drawdown }),
+            });
+        }
+    }
+    if !reach.is_empty() {
+        let scale = Axis { values: padded(reach, 0.0, 0.0), start: area.bottom, end: area.top };
+        for y in (area.top as i32..area.bottom as i32).step_by(2).map(|y| y as f32) {
+            let value = scale.value(y).clamp(reach.low, reach.high);
+            group
+                .rect(Rect::spanning([area.right + 16.0, y], [area.right + 30.0, y + 2.0]), heat(&theme, value, reach));
+        }
+        let (levels, decimals) = super::ticks::linear(scale.values, scale.room(44.0));
+        levels.into_iter().for_each(|level| {
+            group.text(Text::new([area.right + 36.0, scale.at(level)], as_percent(level, decimals), theme.muted))
+        });
+    }
+    for step in (0..steps).step_by((56.0 * steps as f32 / area.width()).ceil().max(1.0) as usize) {
+        group.text(
+            Text::new(
+                [cell(0, step).centre()[0], area.bottom + 13.0],
+                Rate(map.min_returns[step]).to_string(),
+                theme.muted,
+            )
+            .aligned(Align::Centre),
+        );
+    }
+    for step in (0..steps).step_by((26.0 * steps as f32 / area.height()).ceil().max(1.0) as usize) {
+        group.text(
+            Text::new(
+                [area.left - 8.0, cell(step, 0).centre()[1]],
+                Rate(map.max_drawdowns[step]).to_string(),
+                theme.muted,
+            )
+            .aligned(Align::Right),
+        );
+    }
+    // The nearest cell, if the policy lies on the map at all.
+    let nearest = |axis: &[f64], rate: f64| {
+        let distance = |step: &usize| (axis[*step] / rate).ln().abs();
+        (0..steps).min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|step| distance(step) < 4.0 / steps as f64)
+    };
+    let place =
+        |[least, most]: [f64; 2]| Some(cell(nearest(&map.max_drawdowns, most)?, nearest(&map.min_returns, least)?));
+    if let Some(Rect { left, top, right, bottom }) = current.and_then(place) {
+        group.line(
+            [[left, top], [right, top], [right, bottom], [left, bottom], [left, top - 1.0]],
+            Stroke::solid(theme.text, 2.0),
+        );
+    }
+    if let Some(best) = map.best.and_then(|best| place([best.min_return, best.max_drawdown])) {
+        group.diamond(best.centre(), 6.0, theme.text, Stroke::solid(theme.background, 1.0));
+    }
+    scene.groups.push(group);
+    scene
+}

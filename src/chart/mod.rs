@@ -1,0 +1,20 @@
+//! Results laid out as scenes. Nothing here draws: the window and the exporters draw the same [`Scene`].
+
+mod explain;
+mod look;
+mod plot;
+mod price;
+mod scene;
+mod theme;
+mod ticks;
+mod time_axis;
+
+pub use explain::{
+    breakdown_chart, excursions_chart, gap_chart, policy_map_chart, scores_chart, side_by_side_chart, skill_chart,
+    what_if_chart,
+};
+pub use look::{Layer, Look, Pane, Scale, Viewport};
+pub use plot::{Caption, Page};
+pub use price::{Focus, Geometry, Marker, PriceChart, Subject};
+pub use scene::{Align, Color, Dash, Group, Hit, Point, Rect, Scene, Shape, Stroke, Target, Text};
+pub use theme::Theme;

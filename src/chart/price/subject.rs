@@ -1,0 +1,74 @@
+//! A review, indexed so that a frame touches only what is in view.
+
+use std::{ops::Range, sync::Arc};
+
+use crate::{
+    market::Side,
+    review::{Position, Review},
+};
+
+/// Positions by opening bar.
+#[derive(Debug, Default)]
+pub struct PositionIndex {
+    order: Vec<u32>,
+    opens: Vec<u32>,
+    /// The latest closing bar so far.
+    reach: Vec<u32>,
+    /// The long positions before each one, and in all.
+    longs: Vec<u32>,
+}
+
+impl PositionIndex {
+    fn new(positions: &[Position]) -> Self {
+        let mut order: Vec<u32> = (0..positions.len() as u32).collect();
+        order.sort_by_key(|index| positions[*index as usize].open_bar);
+        let mut index = Self { longs: vec![0], ..Self::default() };
+        let (mut reach, mut longs) = (0, 0);
+        for position in order.iter().map(|index| &positions[*index as usize]) {
+            reach = reach.max(position.close_bar as u32);
+            longs += u32::from(position.side == Side::Long);
+            index.opens.push(position.open_bar as u32);
+            index.reach.push(reach);
+            index.longs.push(longs);
+        }
+        Self { order, ..index }
+    }
+
+    fn opened_before(&self, bar: usize) -> usize {
+        self.opens.partition_point(|open| (*open as usize) < bar)
+    }
+
+    /// The positions that are held during some of the bars.
+    pub fn touching<'a>(&'a self, positions: &'a [Position], bars: Range<usize>) -> impl Iterator<Item = &'a Position> {
+        let end = if bars.is_empty() { 0 } else { self.opened_before(bars.end) };
+        let start = self.reach[..end].partition_point(|reach| (*reach as usize) < bars.start);
+        self.order[start..end]
+            .iter()
+            .map(|index| &positions[*index as usize])
+            .filter(move |position| position.close_bar >= bars.start)
+    }
+
+    /// How many long and short positions open on the bars.
+    pub fn openings(&self, bars: Range<usize>) -> [usize; 2] {
+        let (start, end) = (self.opened_before(bars.start), self.opened_before(bars.end));
+        let longs = (self.longs[end] - self.longs[start]) as usize;
+        [longs, end - start - longs]
+    }
+}
+
+#[derive(Debug)]
+pub struct Subject {
+    pub review: Arc<Review>,
+    pub(super) optimal: PositionIndex,
+    pub(super) real: PositionIndex,
+}
+
+impl Subject {
+    pub fn new(review: Arc<Review>) -> Self {
+        // Asking once builds the series' pyramids here, not during a frame.
+        let series = &review.study.series;
+        let _ = (series.price_extent(0..1), series.close_extent(0..1), series.volume_extent(0..0));
+        let real = review.real.as_ref().map(|real| real.performance.positions.as_slice()).unwrap_or_default();
+        Self { optimal: PositionIndex::new(&review.optimal.positions), real: PositionIndex::new(real), review }
+    }
+}

@@ -1,0 +1,87 @@
+//! The command line: the same engine with no display.
+
+mod args;
+mod commands;
+mod loading;
+mod print;
+
+use std::{io, process::ExitCode};
+
+use clap::Parser;
+
+use crate::{export::ExportError, import::ImportError, market::Notice, progress::Timings};
+use args::Args;
+
+/// Why a command stopped.
+#[derive(Debug)]
+enum Stop {
+    BadInput(Notice),
+    BadUsage(String),
+    /// Whoever was reading the output has seen enough.
+    ClosedPipe,
+}
+
+impl From<Notice> for Stop {
+    fn from(notice: Notice) -> Self {
+        Self::BadInput(notice)
+    }
+}
+
+impl From<ImportError> for Stop {
+    fn from(error: ImportError) -> Self {
+        Self::BadInput(error.into())
+    }
+}
+
+impl From<ExportError> for Stop {
+    fn from(error: ExportError) -> Self {
+        match error {
+            ExportError::Extension(..) => Self::BadUsage(error.to_string()),
+            ExportError::Unwritable(_, cause) if cause.kind() == io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::BadInput(Notice::warning(error.to_string())),
+        }
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        // The CSV writer wraps the error that it met.
+        let wrapped = error.get_ref().and_then(|inner| inner.downcast_ref::<csv::Error>()).map(csv::Error::kind);
+        let kind = if let Some(csv::ErrorKind::Io(cause)) = wrapped { cause.kind() } else { error.kind() };
+        if kind == io::ErrorKind::BrokenPipe {
+            Self::ClosedPipe
+        } else {
+            Notice::warning(format!("The output cannot be written: {error}.")).into()
+        }
+    }
+}
+
+/// Runs the program on the process's arguments. `window` opens the window on some files.
+pub fn run(window: impl FnOnce(Vec<crate::import::Source>) -> Result<(), String>) -> ExitCode {
+    let (args, timings) = (Args::parse(), Timings::default());
+    let outcome = match &args.command {
+        Some(command) => commands::run(command, &args.shared, &timings),
+        None if args.shared.has_review_options() => Err(Stop::BadUsage("The policy, dates and output options go with a command, such as `hindsight review PRICES`. In the window they are controls.".into())),
+        None => window(args.files.iter().map(|path| args.shared.import.source(path, None)).collect()).map_err(|cause| {
+            let commands = "Without one, use `hindsight review`, `chart`, `signals` or `fills`; `hindsight --help` lists them all.";
+            Notice::warning(format!("The window needs a display, and could not open: {cause}. {commands}")).into()
+        }),
+    };
+    let status = match outcome {
+        Ok(()) | Err(Stop::ClosedPipe) => 0,
+        Err(Stop::BadInput(notice)) => {
+            print::aside(&format!("error: {}", print::worded(&notice)));
+            1
+        }
+        Err(Stop::BadUsage(text)) => {
+            print::aside(&format!("error: {text}"));
+            2
+        }
+    };
+    if args.shared.timings {
+        let stages: serde_json::Map<_, _> =
+            timings.stages().into_iter().map(|(stage, seconds)| (stage.into(), seconds.into())).collect();
+        print::aside(&serde_json::Value::from(stages).to_string());
+    }
+    ExitCode::from(status)
+}

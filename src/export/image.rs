@@ -1,0 +1,116 @@
+//! A scene as an image file.
+
+use std::{io, path::Path, str::FromStr};
+
+use krilla_svg::SurfaceExt;
+use resvg::{tiny_skia, usvg};
+use serde::{Deserialize, Serialize};
+
+use super::{ExportError, extension, svg::svg};
+use crate::chart::Scene;
+
+/// The regular and the bold face, which the window uses too.
+pub static FONTS: [&[u8]; 2] = [
+    include_bytes!("../../assets/fonts/HindsightSans-Regular.otf"),
+    include_bytes!("../../assets/fonts/HindsightSans-SemiBold.otf"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ImageFormat {
+    Png,
+    Svg,
+    Pdf,
+}
+
+/// In pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ImageSize {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl ImageSize {
+    pub const SIDES: std::ops::RangeInclusive<u32> = 240..=10_000;
+
+    /// The size to lay a chart out at. A large image has larger text and lines, not just more room.
+    pub fn in_points(self) -> [f32; 2] {
+        let [width, height] = [self.width as f32, self.height as f32];
+        let scale = (width / 1600.0).min(height / 900.0).max(1.0);
+        [width / scale, height / scale]
+    }
+}
+
+impl FromStr for ImageSize {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| Self::SIDES.contains(side));
+        let size = text
+            .split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| Some(Self { width: side(width)?, height: side(height)? }));
+        size.ok_or_else(|| {
+            format!("write a size like 1600x900, each side from {} to {}", Self::SIDES.start(), Self::SIDES.end())
+        })
+    }
+}
+
+impl ImageFormat {
+    pub const ALL: [Self; 3] = [Self::Png, Self::Svg, Self::Pdf];
+
+    pub fn extension(self) -> &'static str {
+        ["png", "svg", "pdf"][self as usize]
+    }
+
+    pub fn of(path: &Path) -> Result<Self, ExportError> {
+        let found = Self::ALL.into_iter().find(|format| format.extension() == extension(path));
+        found.ok_or_else(|| ExportError::Extension(path.into(), ".png, .svg or .pdf"))
+    }
+
+    /// `size` matters to a PNG alone.
+    pub fn encode(self, scene: &Scene, size: ImageSize) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Svg => Ok(svg(scene).into_bytes()),
+            Self::Png => pixmap(scene, size)?.encode_png().map_err(io::Error::other),
+            Self::Pdf => pdf(scene),
+        }
+    }
+}
+
+fn tree(scene: &Scene) -> io::Result<usvg::Tree> {
+    let mut options = usvg::Options::default();
+    for font in FONTS {
+        options.fontdb_mut().load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(font)));
+    }
+    // Listing the system's fonts is slow, and only other scripts need them.
+    let is_bundled = |c: char| matches!(c, ' '..='\u{17F}' | '\u{2010}'..='\u{25CF}');
+    if !scene.texts().all(|text| text.text.chars().all(is_bundled)) {
+        options.fontdb_mut().load_system_fonts();
+    }
+    usvg::Tree::from_str(&svg(scene), &options).map_err(io::Error::other)
+}
+
+fn pixmap(scene: &Scene, size: ImageSize) -> io::Result<tiny_skia::Pixmap> {
+    let mut pixmap =
+        tiny_skia::Pixmap::new(size.width, size.height).ok_or_else(|| io::Error::other("the image is too large"))?;
+    let scale = tiny_skia::Transform::from_scale(size.width as f32 / scene.size[0], size.height as f32 / scene.size[1]);
+    resvg::render(&tree(scene)?, scale, &mut pixmap.as_mut());
+    Ok(pixmap)
+}
+
+/// Opaque RGBA, row by row.
+pub fn pixels(scene: &Scene, size: ImageSize) -> io::Result<Vec<u8>> {
+    Ok(pixmap(scene, size)?.take())
+}
+
+fn pdf(scene: &Scene) -> io::Result<Vec<u8>> {
+    let failed = || io::Error::other("the chart could not be laid on a page");
+    // A point on screen is three quarters of a printer's point.
+    let size = krilla::geom::Size::from_wh(scene.size[0] * 0.75, scene.size[1] * 0.75).ok_or_else(failed)?;
+    let mut document = krilla::Document::new();
+    let mut page = document.start_page_with(krilla::page::PageSettings::new(size));
+    let mut surface = page.surface();
+    let drawn = surface.draw_svg(&tree(scene)?, size, krilla_svg::SvgSettings::default());
+    surface.finish();
+    page.finish();
+    drawn.and_then(|()| document.finish().ok()).ok_or_else(failed)
+}

@@ -1,0 +1,60 @@
+//! Each list of records in a JSON document, as a sheet. A record's place in its list is its line.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::{MOST_COLUMNS, Sheet, TOO_WIDE, typed_number};
+use crate::import::{Fault, ImportError, table::Row};
+
+pub fn sheets(text: &[u8]) -> Result<Vec<Sheet>, ImportError> {
+    let documents = serde_json::Deserializer::from_slice(text).into_iter().collect::<Result<Vec<Value>, _>>();
+    let documents = documents.map_err(Fault::damaged("JSON file"))?;
+    let mut sheets = Vec::new();
+    match documents.as_slice() {
+        [document] => collect("", document, &mut sheets)?,
+        // One record a line.
+        records => sheets.push(sheet("", records)?),
+    }
+    Ok(sheets)
+}
+
+fn collect(path: &str, value: &Value, sheets: &mut Vec<Sheet>) -> Result<(), Fault> {
+    match value {
+        Value::Array(records) if matches!(records.first(), Some(Value::Object(_) | Value::Array(_))) => {
+            sheets.push(sheet(path, records)?);
+        }
+        Value::Object(fields) => {
+            for (name, value) in fields {
+                collect(format!("{path}.{name}").trim_start_matches('.'), value, sheets)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn sheet(name: &str, records: &[Value]) -> Result<Sheet, Fault> {
+    let (mut headers, mut columns) = (Vec::new(), HashMap::new());
+    for name in records.iter().filter_map(Value::as_object).flat_map(|fields| fields.keys()) {
+        columns.entry(name).or_insert_with(|| headers.push(name));
+        if headers.len() > MOST_COLUMNS {
+            return Err(TOO_WIDE);
+        }
+    }
+    let row = |(record, line): (&Value, usize)| match record {
+        Value::Array(cells) => Row::new(line, cells.iter().take(MOST_COLUMNS).map(text).collect()),
+        _ => Row::new(line, headers.iter().map(|name| text(&record[name])).collect()),
+    };
+    let header = Row::new(0, headers.iter().collect());
+    Ok(Sheet::of(name, header.into_iter().chain(records.iter().zip(1..).filter_map(row)).collect()))
+}
+
+fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Number(number) => typed_number(number),
+        Value::Bool(flag) => flag.to_string(),
+        _ => String::new(),
+    }
+}

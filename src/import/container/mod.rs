@@ -1,0 +1,179 @@
+//! A file's bytes as sheets of text cells, whatever it was saved as.
+
+mod delimited;
+mod html;
+mod json;
+mod parquet;
+mod workbook;
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{Cursor, ErrorKind, Read},
+    path::Path,
+};
+
+pub use delimited::Delimited;
+pub use parquet::{Parquet, wall_times};
+
+use super::{Fault, ImportError, Origin, Source, table::Row};
+
+pub const EXTENSIONS: [&str; 14] =
+    ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods", "parquet", "json", "html", "htm", "zip", "gz", "xlsb"];
+const MOST_BYTES: u64 = 8 << 30;
+pub const MOST_ROWS: usize = 50_000_000;
+pub const MOST_COLUMNS: usize = 10_000;
+const TOO_LARGE: Fault = Fault::PastLimit("8 GiB unpacked");
+pub const TOO_LONG: Fault = Fault::PastLimit("50 million rows");
+pub const TOO_WIDE: Fault = Fault::PastLimit("10,000 columns");
+
+/// The rest of a sheet that is too long to hold row by row.
+pub enum Rest {
+    Text(Delimited),
+    Parquet(Parquet),
+}
+
+#[derive(Default)]
+pub struct Sheet {
+    pub name: String,
+    /// Those that are not blank; only the first of them where there is a `rest`.
+    pub rows: Vec<Row>,
+    pub separator: Option<u8>,
+    pub rest: Option<Rest>,
+}
+
+impl Sheet {
+    fn of(name: impl Into<String>, rows: Vec<Row>) -> Self {
+        Self { name: name.into(), rows, ..Self::default() }
+    }
+
+    /// Reads the rest row by row too.
+    pub fn complete(&mut self) -> Result<(), ImportError> {
+        match self.rest.take() {
+            Some(Rest::Text(text)) => self.rows = text.rows(usize::MAX)?,
+            Some(Rest::Parquet(parquet)) => self.rows = parquet.rows(usize::MAX)?,
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
+    let unreadable = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound => Fault::Missing,
+        ErrorKind::IsADirectory => Fault::Unreadable("it is a folder".into()),
+        kind => Fault::Unreadable(kind.to_string()),
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    read_limited(file, size).map_err(unreadable)?
+}
+
+/// `size` is what the source claims to hold.
+fn read_limited(reader: impl Read, size: u64) -> std::io::Result<Result<Vec<u8>, Fault>> {
+    if size > MOST_BYTES {
+        return Ok(Err(TOO_LARGE));
+    }
+    let mut bytes = Vec::with_capacity(size.min(1 << 30) as usize + 1);
+    let read = reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(if read as u64 > MOST_BYTES { Err(TOO_LARGE) } else { Ok(bytes) })
+}
+
+/// A byte-order mark decides, else the named encoding, else UTF-8.
+pub fn decode<'a>(bytes: &'a [u8], name: Option<&str>) -> Result<Cow<'a, str>, Fault> {
+    let name = name.unwrap_or("utf-8");
+    let encoding =
+        encoding_rs::Encoding::for_label(name.as_bytes()).ok_or_else(|| Fault::UnknownEncoding(name.into()))?;
+    match encoding.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (_, used, true) => Err(Fault::Undecodable(used.name())),
+    }
+}
+
+pub fn sheets(source: &Source) -> Result<Vec<Sheet>, ImportError> {
+    let bytes = match &source.origin {
+        Origin::File(path) => read_file(path)?,
+        Origin::SamplePrices => include_bytes!("../../../sample_data/prices.csv").into(),
+        Origin::SampleTrades => include_bytes!("../../../sample_data/simulated_trades.csv").into(),
+    };
+    open(bytes, source.settings.encoding.as_deref(), true)
+}
+
+fn open(bytes: Vec<u8>, encoding: Option<&str>, may_unpack: bool) -> Result<Vec<Sheet>, ImportError> {
+    match bytes.as_slice() {
+        [b'P', b'A', b'R', b'1', ..] => guarded("Parquet file", || Ok(vec![parquet::sheet(bytes)?])),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => guarded("workbook", || Ok(workbook::sheets(&bytes)?)),
+        [b'P', b'K', 3, 4, ..] => open_zip(&bytes, encoding, may_unpack),
+        [0x1F, 0x8B, ..] if may_unpack => {
+            let unpacked = read_limited(flate2::read::MultiGzDecoder::new(bytes.as_slice()), 0);
+            open(unpacked.map_err(Fault::damaged("gzip file"))??, encoding, false)
+        }
+        [b'%', b'P', b'D', b'F', ..] => {
+            Err(Fault::Damaged("table", "it is a PDF; export CSV or a workbook instead".into()).into())
+        }
+        _ => {
+            // Text that was UTF-8 already is not copied.
+            let bytes: Vec<u8> = match decode(&bytes, encoding)? {
+                Cow::Borrowed(text) if text.len() == bytes.len() => bytes,
+                text => text.into_owned().into_bytes(),
+            };
+            let start: &[u8] = bytes.trim_ascii_start();
+            let opening = start[..start.len().min(1 << 16)].to_ascii_lowercase();
+            let is_html = ["<html", "<table", "<!doctype"]
+                .iter()
+                .any(|tag| memchr::memmem::find(&opening, tag.as_bytes()).is_some());
+            match start {
+                [] => Err(Fault::Empty.into()),
+                [b'<', ..] if is_html => Ok(vec![html::sheet(&bytes)?]),
+                [b'{', ..] => json::sheets(&bytes),
+                [b'[', rest @ ..] if matches!(rest.trim_ascii_start(), [b'{' | b'[' | b']', ..]) => {
+                    json::sheets(&bytes)
+                }
+                _ => Ok(vec![delimited::sheet(bytes)?]),
+            }
+        }
+    }
+}
+
+fn open_zip(bytes: &[u8], encoding: Option<&str>, may_unpack: bool) -> Result<Vec<Sheet>, ImportError> {
+    let damaged = Fault::damaged("zip file");
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(&damaged)?;
+    if archive.decompressed_size().is_some_and(|size| size > u128::from(MOST_BYTES)) {
+        return Err(TOO_LARGE.into());
+    } else if ["[Content_Types].xml", "content.xml"].iter().any(|part| archive.index_for_name(part).is_some()) {
+        return guarded("workbook", || Ok(workbook::sheets(bytes)?));
+    } else if !may_unpack {
+        return Err(Fault::PastLimit("one archive around a file").into());
+    }
+    let (mut sheets, mut first_error) = (Vec::new(), None);
+    for index in 0..archive.len() {
+        let entry = archive.by_index(index).map_err(&damaged)?;
+        let Some(path) = entry.enclosed_name().filter(|path| entry.is_file() && !path.starts_with("__MACOSX")) else {
+            continue;
+        };
+        let (name, size) = (path.display().to_string(), entry.size());
+        let unpacked = read_limited(entry.take(size), size).map_err(Fault::damaged("zip file"))??;
+        // An archive may hold other things beside its table.
+        match open(unpacked, encoding, false) {
+            Ok(found) => sheets.extend(
+                found
+                    .into_iter()
+                    .map(|sheet| Sheet { name: format!("{name} {}", sheet.name).trim().to_string(), ..sheet }),
+            ),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    if sheets.is_empty() { Err(first_error.unwrap_or(Fault::Empty.into())) } else { Ok(sheets) }
+}
+
+/// The libraries for binary formats can panic on a damaged file, which is bad input and no crash.
+pub fn guarded<T>(kind: &'static str, read: impl FnOnce() -> Result<T, ImportError>) -> Result<T, ImportError> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(Fault::Damaged(kind, "its contents are inconsistent".into()).into()))
+}
+
+/// A number that a format stores as such, written so that its point cannot be taken for a thousands mark.
+fn typed_number(value: impl std::fmt::Display) -> String {
+    let text = value.to_string();
+    if text.find('.').is_some_and(|point| text.len() - point == 4) { text + "0" } else { text }
+}

@@ -1,0 +1,277 @@
+//! A table as a series of bars.
+
+use std::sync::Arc;
+
+use super::{
+    Fault, ImportError, Role, Source,
+    bulk::Columns,
+    cells::{Cells, Mark, Numbers, Times},
+    finder::Found,
+    skips::{Skip, Skips},
+    splits, symbols,
+};
+use crate::market::{Bars, Interval, Notice, SECOND, Series, Split, Time, Zone, format::counted};
+
+#[derive(Debug)]
+pub struct PriceFile {
+    pub series: Arc<Series>,
+    /// The splits that the file shows. Its prices allow for them; fills do not yet.
+    pub splits: Vec<Split>,
+    pub notices: Vec<Notice>,
+}
+
+const NUMERIC: [Role; 7] =
+    [Role::Close, Role::Open, Role::High, Role::Low, Role::Volume, Role::AdjustedClose, Role::SplitRatio];
+
+pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
+    let (Found { table, mapping, profile, .. }, settings, file) = (found, &source.settings, source.origin.name());
+    mapping.check(table)?;
+    if mapping.symbols.len() > 1 && mapping.symbol.is_none() {
+        return Err(several(mapping.symbols.clone(), settings.symbol.as_deref()).into());
+    }
+    let column = |role| mapping.column(role);
+    let required = |role, what| column(role).ok_or_else(|| Fault::NoColumn(what, table.header_list()));
+    let (time_column, close_column) = (required(Role::Time, "the date")?, required(Role::Close, "the close")?);
+    let cells = Cells::new(table, settings, profile.as_ref());
+    let numeric: Vec<usize> = NUMERIC.into_iter().filter_map(column).collect();
+    let other: Vec<usize> = [Role::Time, Role::Clock, Role::Symbol].into_iter().filter_map(column).collect();
+    let columns = Columns::load(table, &cells, &numeric, &other)?;
+    let times = columns.times(time_column, column(Role::Clock))?;
+    let mut numbers: [Numbers; 7] = Default::default();
+    for (numbers, role) in numbers.iter_mut().zip(NUMERIC) {
+        let Some(at) = column(role) else { continue };
+        *numbers = columns.numbers(at)?;
+        if let Some(row) = numbers.odd_row.filter(|_| role != Role::Volume) {
+            return Err(columns.error(row, at, Fault::MixedDecimals));
+        }
+    }
+
+    let (symbol, of_symbol) = match column(Role::Symbol) {
+        Some(at) => columns.with_texts(at, |texts| rows_of_symbol(texts, &times, settings.symbol.as_deref()))??,
+        None => (mapping.symbol.clone(), None),
+    };
+    let mut skips = Skips::default();
+    let is_clean = of_symbol.is_none()
+        && times.marks.iter().all(|mark| mark.is_time())
+        && numbers[0].values.iter().fold(true, |valid, close| valid & (*close > 0.0))
+        && numbers.iter().all(|numbers| !numbers.values.iter().fold(false, |bad, value| bad | value.is_infinite()));
+    let mut rows = None;
+    if !is_clean {
+        let check =
+            RowCheck { columns: &columns, times: &times, numbers: &numbers, time_column, at: NUMERIC.map(column) };
+        rows = Some(check.usable_rows(of_symbol.as_deref(), &mut skips)?);
+    }
+
+    let stated = settings.zone.as_ref().or(profile.as_ref().and_then(|profile| profile.zone.as_ref()));
+    let (instants, zone) = instants(times, stated);
+    let [close, open, high, low, volume, adjusted, split_ratios] = numbers.map(|numbers| numbers.values);
+    let mut bars = Bars { times: instants, open, high, low, close, volume };
+    let mut notices = found.notices.clone();
+    let is_ticks = column(Role::Bid).is_some()
+        || column(Role::High).is_none() && column(Role::Volume).is_some() && has_ticks(&bars.times);
+    if rows.is_some() || !bars.times.is_sorted_by(|a, b| a < b) {
+        let mut order = chronological(&bars.times, rows.unwrap_or_else(|| (0..bars.close.len()).collect()));
+        if !is_ticks {
+            notices.extend(drop_repeats(&mut order, &bars, &columns, &mut skips, &file));
+        }
+        rows = Some(order);
+    }
+    let [adjusted, split_ratios] = [adjusted, split_ratios].map(|values| match &rows {
+        Some(rows) if !values.is_empty() => rows.iter().map(|row| values[*row]).collect(),
+        _ => values,
+    });
+    if let Some(rows) = &rows {
+        bars = bars.select(rows);
+    }
+    if bars.close.is_empty() {
+        return Err(Fault::NoRows("prices", skips.summary()).into());
+    }
+    notices.extend(skips.notices(&file));
+
+    let splits = splits::shown(&bars, &zone, &adjusted, &split_ratios);
+    if settings.adjusted && !adjusted.is_empty() {
+        use_adjusted(&mut bars, &adjusted);
+    } else if settings.adjusted && !table.headers[close_column].to_lowercase().contains("adj") {
+        return Err(Fault::NoColumn("the adjusted close", table.header_list()).into());
+    }
+    for split in &splits {
+        if splits::adjust_if_jumping(&mut bars, &zone, *split) {
+            notices.push(Notice::remark(format!(
+                "{file}: prices before the {} split of {} were adjusted for it.",
+                split.terms(),
+                split.date
+            )));
+        }
+    }
+    let series =
+        Series::new(symbol.unwrap_or_else(|| source.origin.stem()), bars, zone).map_err(Fault::damaged("series"))?;
+    Ok(PriceFile { series: Arc::new(series), splits, notices })
+}
+
+fn several(symbols: Vec<String>, wanted: Option<&str>) -> Fault {
+    let cause =
+        wanted.map_or("it has prices for several symbols".into(), |wanted| format!("it has no prices for {wanted}"));
+    Fault::Symbols(cause, symbols)
+}
+
+/// The symbol, and which rows have it where some do not.
+fn rows_of_symbol(
+    texts: &[&str],
+    times: &Times,
+    wanted: Option<&str>,
+) -> Result<(Option<String>, Option<Vec<bool>>), Fault> {
+    let mut distinct: Vec<&str> = texts
+        .iter()
+        .zip(&times.marks)
+        .filter(|(text, mark)| mark.is_time() && !text.is_empty())
+        .map(|(text, _)| *text)
+        .collect();
+    distinct.dedup();
+    let distinct: std::collections::BTreeSet<&str> = distinct.into_iter().collect();
+    let mut distinct: Vec<String> = distinct.into_iter().map(String::from).collect();
+    distinct.sort_by_key(|symbol| symbol.to_uppercase());
+    distinct.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+    match symbols::choose(&distinct, wanted) {
+        symbol if distinct.len() <= 1 => Ok((symbol.cloned(), None)),
+        Some(symbol) => {
+            Ok((Some(symbol.clone()), Some(texts.iter().map(|text| text.eq_ignore_ascii_case(symbol)).collect())))
+        }
+        None => Err(several(distinct, wanted)),
+    }
+}
+
+struct RowCheck<'a> {
+    columns: &'a Columns<'a>,
+    times: &'a Times,
+    /// In the order of `NUMERIC`, with the column of each.
+    numbers: &'a [Numbers; 7],
+    at: [Option<usize>; 7],
+    time_column: usize,
+}
+
+impl RowCheck<'_> {
+    fn usable_rows(&self, of_symbol: Option<&[bool]>, skips: &mut Skips) -> Result<Vec<usize>, ImportError> {
+        let (columns, closes) = (self.columns, &self.numbers[0]);
+        let mut rows = Vec::with_capacity(closes.values.len());
+        for row in (0..closes.values.len()).filter(|row| of_symbol.is_none_or(|of_symbol| of_symbol[*row])) {
+            let line = || columns.line(row);
+            let close = closes.values[row];
+            match self.times.marks[row] {
+                Mark::Missing if close.is_nan() => {}
+                Mark::Missing if close.is_finite() => skips.add(Skip::NoTime, line, ""),
+                Mark::Missing => skips.add(Skip::NotData, line, ""),
+                Mark::Bad => {
+                    // Titles, units, repeated headers and totals have words for a date; a damaged date has digits.
+                    let text = columns.text(row, self.time_column);
+                    let is_worded =
+                        !text.chars().any(char::is_numeric) || close.is_nan() && !text.starts_with(char::is_numeric);
+                    if !is_worded && close != f64::INFINITY {
+                        return Err(columns.error(row, self.time_column, Fault::NotATime(self.times.expected)));
+                    }
+                    let is_amid_bars =
+                        close.is_finite() && self.times.marks.get(row + 1).is_some_and(|next| next.is_time());
+                    skips.add(if is_amid_bars { Skip::NoTime } else { Skip::NotData }, line, &text);
+                }
+                _ => {
+                    for (numbers, at) in self.numbers.iter().zip(self.at) {
+                        at.map_or(Ok(None), |at| numbers.get(row).map_err(|fault| columns.error(row, at, fault)))?;
+                    }
+                    if close > 0.0 { rows.push(row) } else { skips.add(Skip::NoClose, line, "") }
+                }
+            }
+        }
+        Ok(rows)
+    }
+}
+
+/// The instants of times as written, and the zone that shows them as the file or the user meant.
+fn instants(Times { mut wall, marks, .. }: Times, stated: Option<&Zone>) -> (Vec<Time>, Zone) {
+    let mut changes = Vec::new();
+    for (time, offset) in wall.iter_mut().zip(&marks).filter_map(|(time, mark)| Some((time, mark.offset()?))) {
+        *time = time.plus(-i64::from(offset) * SECOND);
+        // The first and the last of each run are enough, whichever way the file is sorted.
+        if changes.len() >= 2 && changes[changes.len() - 2..].iter().all(|(_, own)| *own == offset) {
+            changes.pop();
+        }
+        changes.push((*time, offset));
+    }
+    changes.sort_unstable();
+    changes.dedup_by_key(|(_, offset)| *offset);
+    let zone = match (stated, changes.as_slice()) {
+        (Some(zone), _) => zone.clone(),
+        (None, []) => return (wall, Zone::Unmarked),
+        (None, [(_, offset)]) => Zone::Fixed(*offset),
+        (None, _) => Zone::Observed(changes.into()),
+    };
+    let mut previous = Time(i64::MIN);
+    for (time, _) in wall.iter_mut().zip(&marks).filter(|(_, mark)| mark.is_time() && mark.offset().is_none()) {
+        // When the clocks go back, an hour is written twice; its second pass follows the first.
+        let (first, later) = (zone.instant(*time), zone.instant(*time).plus(crate::market::HOUR));
+        previous = if first <= previous && later > previous && zone.wall(later) == *time { later } else { first };
+        *time = previous;
+    }
+    (wall, zone)
+}
+
+fn has_ticks(times: &[Time]) -> bool {
+    let mut sample = times[..times.len().min(10_000)].to_vec();
+    sample.sort_unstable();
+    Interval::of(&sample) < Interval::Seconds(60)
+}
+
+/// Sorts rows by time. Those that share one keep the file's order, which in a newest-first file is backwards.
+pub fn chronological<T: Ord + Copy>(times: &[T], mut rows: Vec<usize>) -> Vec<usize> {
+    let steps = rows.windows(2).map(|pair| times[pair[1]].cmp(&times[pair[0]]) as i64);
+    if steps.sum::<i64>() < 0 {
+        rows.reverse();
+    }
+    rows.sort_by_key(|row| times[*row]);
+    rows
+}
+
+/// Drops bars that repeat an earlier one, and warns of those that share a time but differ.
+fn drop_repeats(
+    rows: &mut Vec<usize>,
+    bars: &Bars,
+    columns: &Columns,
+    skips: &mut Skips,
+    file: &str,
+) -> Option<Notice> {
+    let values = |row: usize| {
+        [&bars.open, &bars.high, &bars.low, &bars.close, &bars.volume]
+            .map(|column| column.get(row).map(|value| value.to_bits()))
+    };
+    let (mut kept, mut clashes) = (Vec::with_capacity(rows.len()), Vec::new());
+    for group in rows.chunk_by(|a, b| bars.times[*a] == bars.times[*b]) {
+        if let [row] = group {
+            kept.push(*row);
+            continue;
+        }
+        let mut seen = std::collections::HashSet::new();
+        for row in group {
+            if !seen.insert(values(*row)) {
+                skips.add(Skip::Repeated, || columns.line(*row), "");
+                continue;
+            }
+            kept.push(*row);
+            clashes.extend((seen.len() > 1).then_some(*row));
+        }
+    }
+    *rows = kept;
+    let (count, line) = (counted(clashes.len(), "bar"), columns.line(*clashes.first()?));
+    Some(Notice::warning(format!(
+        "{file}: kept {count} with the time of another but different prices, the first on line {line}."
+    )))
+}
+
+/// Scales each bar so that its close is the adjusted one. A bar without one keeps the scale of its neighbour.
+fn use_adjusted(bars: &mut Bars, adjusted: &[f64]) {
+    let own: Vec<Option<f64>> =
+        adjusted.iter().zip(&bars.close).map(|(adjusted, close)| (*adjusted > 0.0).then(|| adjusted / close)).collect();
+    let mut scale = own.iter().flatten().next().copied().unwrap_or(1.0);
+    for (bar, own) in own.iter().enumerate() {
+        scale = own.unwrap_or(scale);
+        bars.prices_mut().into_iter().filter_map(|column| column.get_mut(bar)).for_each(|price| *price *= scale);
+        bars.close[bar] = own.map_or(bars.close[bar], |_| adjusted[bar]);
+    }
+}

@@ -1,0 +1,136 @@
+//! What the general vocabulary cannot know about one source.
+
+use std::{collections::BTreeMap, path::Path};
+
+use regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+use super::{Fault, ImportError, Kind, Preview, Role, Settings, action::Word, vocabulary::key};
+use crate::market::{DateOrder, Decimal, Zone};
+
+/// The version of the profile format that this build reads and writes.
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sign {
+    Positive,
+    Negative,
+}
+
+/// Takes values out of a text cell. Each named group of the pattern is a role.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Extract {
+    pub from: String,
+    pub pattern: String,
+}
+
+/// Columns are named by their header, or as `#3` by their place.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Profile {
+    pub name: String,
+    /// The profile applies to a table that has all of these.
+    pub headers: Vec<String>,
+    pub kind: Option<Kind>,
+    pub date_order: Option<DateOrder>,
+    pub decimal: Option<Decimal>,
+    pub zone: Option<Zone>,
+    /// The broker has no short selling.
+    pub long_only: bool,
+    /// Decides the order where the times cannot.
+    pub newest_first: bool,
+    /// The sign of a charge, where the other sign is a rebate.
+    pub charges: Option<Sign>,
+    pub columns: BTreeMap<String, Role>,
+    /// A row is used only if each of these columns matches its pattern.
+    pub keep: BTreeMap<String, String>,
+    pub actions: BTreeMap<String, Word>,
+    pub extract: Vec<Extract>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProfileFile {
+    format: u32,
+    profile: Vec<Profile>,
+}
+
+pub fn pattern(text: &str) -> Result<Regex, Fault> {
+    RegexBuilder::new(text).case_insensitive(true).build().map_err(Fault::damaged("pattern"))
+}
+
+fn parse(text: &str) -> Result<Vec<Profile>, ImportError> {
+    let located = |error: toml::de::Error| {
+        let line =
+            error.span().map_or(1, |span| text.bytes().take(span.start).filter(|byte| *byte == b'\n').count() + 1);
+        ImportError::on_line(line, Fault::damaged("profile")(error.message()))
+    };
+    let version = toml::from_str::<toml::Table>(text).map_err(located)?.get("format").and_then(toml::Value::as_integer);
+    if version.is_some_and(|version| version > i64::from(FORMAT)) {
+        return Err(Fault::damaged("profile")("a newer Hindsight wrote it").into());
+    }
+    Ok(toml::from_str::<ProfileFile>(text).map_err(located)?.profile)
+}
+
+pub fn bundled() -> Vec<Profile> {
+    parse(include_str!("../../assets/import/profiles.toml")).expect("the bundled profiles are valid")
+}
+
+/// A folder that does not exist has no profiles.
+pub fn in_folder(folder: &Path) -> Result<Vec<Profile>, ImportError> {
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")));
+    paths.sort();
+    let read = |path: &Path| {
+        let bytes = super::container::read_file(path)?;
+        let profiles = parse(&super::container::decode(&bytes, None)?)?;
+        profiles.iter().try_for_each(Profile::check)?;
+        Ok(profiles)
+    };
+    let named =
+        |path: &std::path::PathBuf| read(path).map_err(|error: ImportError| error.in_file(path.display().to_string()));
+    Ok(paths.iter().map(named).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+impl Profile {
+    /// A profile that reads files with these headers as the preview and the settings did.
+    pub fn learnt(name: &str, preview: &Preview, settings: &Settings) -> Self {
+        let mut profile = preview.profile.clone().unwrap_or_default();
+        profile.columns.extend(settings.columns.clone());
+        Self {
+            name: name.trim().into(),
+            headers: preview.headers.iter().filter(|header| !header.is_empty()).cloned().collect(),
+            kind: Some(preview.kind),
+            date_order: settings.date_order.or(profile.date_order),
+            decimal: settings.decimal.or(profile.decimal),
+            zone: settings.zone.clone().or(profile.zone.clone()),
+            ..profile
+        }
+    }
+
+    /// A file name that is safe on any system, and the text for it.
+    pub fn file(&self) -> Result<(String, String), toml::ser::Error> {
+        let text = toml::to_string(&ProfileFile { format: FORMAT, profile: vec![self.clone()] })?;
+        Ok((format!("profile-{}.toml", super::vocabulary::words(&self.name).join("-")), text))
+    }
+
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        if self.headers.is_empty() {
+            return Err(Fault::damaged("profile")(format!("\"{}\" names no headers", self.name)));
+        }
+        self.keep.values().try_for_each(|text| pattern(text).map(drop))?;
+        self.extract.iter().try_for_each(|extract| {
+            let pattern = pattern(&extract.pattern)?;
+            let mut groups = pattern.capture_names().flatten();
+            groups.try_for_each(|name| name.parse::<Role>().map(drop).map_err(Fault::damaged("profile")))
+        })
+    }
+
+    /// `keys` are those of a table's headers.
+    pub(super) fn fits(&self, keys: &[String]) -> bool {
+        self.headers.iter().all(|header| keys.contains(&key(header)))
+    }
+}

@@ -1,0 +1,42 @@
+//! Whether two spellings name one instrument.
+
+use super::vocabulary::{VOCABULARY, key, words};
+
+/// Without an exchange or a quote currency: `ZAL.DE`, `NASDAQ:AMD` and `AMD/USD` have the roots `zal` and `amd`.
+fn root(symbol: &str) -> String {
+    let listed = symbol.rsplit(':').next().unwrap_or(symbol);
+    match listed.rsplit_once(['.', '/', '-']) {
+        // One letter after the dot is a share class, as in BRK.B.
+        Some((root, end)) if end.len() == 2 && !symbol.contains(' ') || VOCABULARY.currencies.contains(&key(end)) => {
+            key(root)
+        }
+        _ => key(listed),
+    }
+}
+
+/// The symbol that the user asked for, or the only one.
+pub fn choose<'a>(symbols: &'a [String], wanted: Option<&str>) -> Option<&'a String> {
+    match (symbols, wanted) {
+        ([only], _) => Some(only),
+        (_, None) => None,
+        (_, Some(wanted)) => (symbols.iter().find(|symbol| *symbol == wanted))
+            .or_else(|| sole(symbols.iter().filter(|symbol| key(symbol) == key(wanted))))
+            .or_else(|| sole(symbols.iter().filter(|symbol| root(symbol) == key(wanted)))),
+    }
+}
+
+pub fn sole<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// How surely a price file's name (`nvda_daily`, `BINANCE_ETHUSDT, 15`) names a symbol; greater is surer.
+pub fn names_symbol(name: &str, symbol: &str) -> Option<usize> {
+    let words = words(name);
+    let runs = || (1..=words.len().min(8)).flat_map(|length| words.windows(length)).map(<[String]>::concat);
+    let is_named = |wanted: &String| {
+        // A one-letter ticker is named only by a name that starts with it, not by the `d` of `nvda_us_d`.
+        if wanted.len() == 1 { words.first() == Some(wanted) } else { runs().any(|run| run == *wanted) }
+    };
+    let whole = Some(key(symbol)).filter(is_named).map(|whole| 1000 + whole.len());
+    whole.or(Some(root(symbol)).filter(is_named).map(|root| root.len()))
+}

@@ -1,0 +1,88 @@
+//! A table of text cells, with the line that each row came from.
+
+use super::{Fault, ImportError, container::Rest, error::listed, times, vocabulary::key};
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub line: usize,
+    pub cells: csv::StringRecord,
+}
+
+/// Without the spaces around it, or the `'` and `="…"` that make a spreadsheet keep it as text.
+pub fn cleaned(cell: &str) -> &str {
+    let cell = cell.trim();
+    match cell.as_bytes() {
+        [b'\'', ..] => &cell[1..],
+        [b'=', b'"', .., b'"'] => &cell[2..cell.len() - 1],
+        _ => cell,
+    }
+}
+
+impl Row {
+    /// `None` for a blank row.
+    pub fn new(line: usize, cells: csv::StringRecord) -> Option<Self> {
+        (!cells.as_slice().trim().is_empty()).then_some(Self { line, cells })
+    }
+
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", cleaned)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(cleaned).filter(|cell| !cell.is_empty())
+    }
+}
+
+pub struct Table {
+    /// A repeated header gets a number: `Price`, `Price 2`.
+    pub headers: Vec<String>,
+    /// Only the first of them where there is a `rest`.
+    pub rows: Vec<Row>,
+    pub separator: Option<u8>,
+    pub rest: Option<Rest>,
+}
+
+impl Table {
+    /// A column by its header, or as `#3` by its place.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        match name.strip_prefix('#').and_then(|place| place.parse::<usize>().ok()) {
+            Some(place) => place.checked_sub(1).filter(|column| *column < self.headers.len()),
+            None => self.headers.iter().position(|header| header == name).or_else(|| {
+                let wanted = key(name);
+                self.headers.iter().position(|header| key(header) == wanted)
+            }),
+        }
+    }
+
+    pub fn header_list(&self) -> String {
+        listed(&self.headers)
+    }
+
+    /// The first cells of a column that are not empty.
+    pub fn sample(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().take(5000).map(move |row| row.cell(column)).filter(|cell| !cell.is_empty()).take(200)
+    }
+
+    /// Finds the two ways in which quoting goes wrong without any cell looking wrong.
+    pub fn check_quoting(&self, row: &Row) -> Result<(), ImportError> {
+        let Some(separator) = self.separator.map(char::from) else { return Ok(()) };
+        let holds_a_row = |cell: &str| {
+            cell.lines().skip(1).any(|line| {
+                line.split(separator).count() >= self.headers.len().div_ceil(2).max(2)
+                    && line.split(separator).any(|cell| times::is_written_time(cell.trim_matches(['"', ' '])))
+            })
+        };
+        if row.cells.as_slice().contains('\n') && row.cells.iter().any(holds_a_row) {
+            return Err(ImportError::on_line(row.line, Fault::OpenQuote));
+        }
+        let spills = (self.headers.len()..row.cells.len()).any(|column| !row.cell(column).is_empty());
+        // The rows of a statement's other sections may be as wide as they like, but they have no date where ours do.
+        let is_dated =
+            |column: usize| times::is_time(row.cell(column)) && self.sample(column).take(3).any(times::is_time);
+        if spills && (0..self.headers.len()).any(is_dated) {
+            Err(ImportError::on_line(row.line, Fault::ExtraCells))
+        } else {
+            Ok(())
+        }
+    }
+}

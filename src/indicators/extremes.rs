@@ -1,0 +1,42 @@
+//! Confirmed peaks and troughs (Zhang 2016). They look ahead, so they are hindsight.
+
+use std::collections::VecDeque;
+
+use crate::market::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Extreme {
+    pub bar: usize,
+    pub is_peak: bool,
+}
+
+/// Bars whose close is the highest or lowest of `bar − before ..= bar + after`, the first on a tie.
+/// Between two alike, the opposite extreme of the bars between is inserted.
+pub fn confirmed_extremes(close: &[f64], before: usize, after: usize) -> Vec<Extreme> {
+    let mut found = Side::each(|side| window_bests(close, side, before, after)).concat();
+    found.sort();
+    let mut extremes: Vec<Extreme> = Vec::new();
+    for extreme in found {
+        if let Some(last) = extremes.last().filter(|last| last.is_peak == extreme.is_peak) {
+            let sign = if extreme.is_peak { 1.0 } else { -1.0 };
+            let between = (last.bar + 1..extreme.bar).min_by(|a, b| (sign * close[*a]).total_cmp(&(sign * close[*b])));
+            extremes.extend(between.map(|bar| Extreme { bar, is_peak: !extreme.is_peak }));
+        }
+        extremes.push(extreme);
+    }
+    extremes
+}
+
+fn window_bests(close: &[f64], side: Side, before: usize, after: usize) -> Vec<Extreme> {
+    let (mut leaders, mut bests) = (VecDeque::<usize>::new(), Vec::new());
+    for (end, price) in close.iter().enumerate() {
+        while leaders.pop_back_if(|bar| side.sign() * (price - close[*bar]) > 0.0).is_some() {}
+        leaders.push_back(end);
+        let Some(start) = end.checked_sub(before + after) else { continue };
+        leaders.pop_front_if(|bar| *bar < start);
+        if leaders[0] == end - after {
+            bests.push(Extreme { bar: end - after, is_peak: side == Side::Long });
+        }
+    }
+    bests
+}

@@ -1,0 +1,99 @@
+//! The indicators that a chart shows, each kept until its own period changes.
+
+use std::{ops::Range, sync::Arc};
+
+use super::{Degrees, Extreme, Periods, confirmed_extremes, moving_average, rsi};
+use crate::{
+    market::{Extent, Extents, Series},
+    progress::Timings,
+};
+
+/// An indicator's values, ready to be thinned to pixels.
+#[derive(Debug)]
+pub struct Line {
+    pub period: usize,
+    pub values: Vec<f64>,
+    extents: Extents,
+}
+
+impl Line {
+    fn new(period: usize, values: Vec<f64>) -> Arc<Self> {
+        Arc::new(Self { period, extents: Extents::of(&values), values })
+    }
+
+    pub fn extent(&self, bars: Range<usize>) -> Extent {
+        self.extents.over(&self.values, bars)
+    }
+}
+
+#[derive(Debug)]
+pub struct Sight {
+    pub degrees: Degrees,
+    extents: [Extents; 2],
+}
+
+impl Sight {
+    /// From the lowest TI to the highest PI.
+    pub fn extent(&self, bars: Range<usize>) -> Extent {
+        let Degrees { peak, trough, look_back } = &self.degrees;
+        let most =
+            |extents: &Extents, degrees: &[u16]| extents.over(degrees, bars.clone()).high.max(0.0) / *look_back as f64;
+        Extent { low: -most(&self.extents[1], trough), high: most(&self.extents[0], peak) }
+    }
+}
+
+/// Which indicators are needed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wanted {
+    pub rsi: bool,
+    pub sight: bool,
+    pub averages: bool,
+    pub extremes: bool,
+}
+
+#[derive(Debug)]
+pub struct Indicators {
+    pub series: Arc<Series>,
+    periods: Periods,
+    pub rsi: Option<Arc<Line>>,
+    pub sight: Option<Arc<Sight>>,
+    /// The fast one, then the slow one.
+    pub averages: Option<[Arc<Line>; 2]>,
+    pub extremes: Option<Arc<Vec<Extreme>>>,
+}
+
+impl Indicators {
+    /// Takes from `earlier` whatever still holds.
+    pub fn new(
+        series: Arc<Series>,
+        periods: Periods,
+        wanted: Wanted,
+        earlier: Option<&Self>,
+        timings: &Timings,
+    ) -> Self {
+        let (close, earlier) = (series.close(), earlier.filter(|earlier| Arc::ptr_eq(&earlier.series, &series)));
+        let looks_as_far = earlier.filter(|earlier| earlier.periods.look_back == periods.look_back);
+        let rsi = wanted.rsi.then(|| {
+            let kept = earlier.and_then(|earlier| earlier.rsi.clone()).filter(|line| line.period == periods.rsi);
+            kept.unwrap_or_else(|| Line::new(periods.rsi, timings.time("rsi", || rsi(close, periods.rsi))))
+        });
+        let sight = wanted.sight.then(|| {
+            looks_as_far.and_then(|earlier| earlier.sight.clone()).unwrap_or_else(|| {
+                let degrees = timings.time("peaks", || Degrees::of(close, periods.look_back));
+                Arc::new(Sight { extents: [Extents::of(&degrees.peak), Extents::of(&degrees.trough)], degrees })
+            })
+        });
+        let average = |period: usize| {
+            let kept =
+                earlier.iter().flat_map(|earlier| earlier.averages.iter().flatten()).find(|line| line.period == period);
+            kept.cloned().unwrap_or_else(|| Line::new(period, moving_average(close, period)))
+        };
+        let averages = wanted.averages.then(|| [periods.fast, periods.slow].map(average));
+        let extremes = wanted.extremes.then(|| {
+            let kept = looks_as_far.filter(|earlier| earlier.periods.confirmation == periods.confirmation);
+            (kept.and_then(|earlier| earlier.extremes.clone()))
+                .unwrap_or_else(|| Arc::new(confirmed_extremes(close, periods.look_back, periods.confirmation)))
+        });
+        Self { series, periods, rsi, sight, averages, extremes }
+    }
+}

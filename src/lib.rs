@@ -1,0 +1,11 @@
+pub mod account;
+pub mod chart;
+pub mod cli;
+pub mod export;
+pub mod import;
+pub mod indicators;
+pub mod market;
+pub mod progress;
+pub mod report;
+pub mod review;
+pub mod workspace;

@@ -1,0 +1,44 @@
+use std::ops::Range;
+
+/// One flag for each bar, which can be counted over any range in constant time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Marks {
+    words: Vec<u64>,
+    /// The marks before each word.
+    before: Vec<u32>,
+}
+
+impl Marks {
+    pub fn from_fn(bars: usize, is_marked: impl Fn(usize) -> bool) -> Self {
+        let word = |start: usize| {
+            (start..bars.min(start + 64)).fold(0, |word, bar| word | u64::from(is_marked(bar)) << (bar - start))
+        };
+        Self::counted((0..=bars).step_by(64).map(word).collect())
+    }
+
+    pub fn from_spans(bars: usize, spans: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let mut words = vec![0u64; bars / 64 + 1];
+        for Range { mut start, end } in spans {
+            while start < end {
+                let length = (end - start).min(64 - start % 64);
+                words[start / 64] |= u64::MAX >> (64 - length) << (start % 64);
+                start += length;
+            }
+        }
+        Self::counted(words)
+    }
+
+    fn counted(words: Vec<u64>) -> Self {
+        let running = |total: &mut u32, word: &u64| Some(std::mem::replace(total, *total + word.count_ones()));
+        Self { before: words.iter().scan(0, running).collect(), words }
+    }
+
+    pub fn has(&self, bar: usize) -> bool {
+        self.words[bar / 64] >> (bar % 64) & 1 == 1
+    }
+
+    pub fn count(&self, bars: Range<usize>) -> usize {
+        let rank = |bar: usize| self.before[bar / 64] + (self.words[bar / 64] & ((1 << (bar % 64)) - 1)).count_ones();
+        rank(bars.end).saturating_sub(rank(bars.start)) as usize
+    }
+}

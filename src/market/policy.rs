@@ -1,0 +1,169 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Side, format};
+
+/// Rounding must not decide whether a return is enough or a drawdown a breach.
+pub const TOLERANCE: f64 = 1e-12;
+
+/// A share from 0 up to [`Rate::MOST`], written `2%` or `50bp`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rate(pub f64);
+
+impl Rate {
+    pub const MOST: f64 = 100.0;
+}
+
+impl FromStr for Rate {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let written = text.trim().to_lowercase().replace(',', ".");
+        let units = [("%", "e-2"), ("bps", "e-4"), ("bp", "e-4")];
+        // Moving the exponent gives exactly the fraction that was meant; dividing by 100 may not.
+        let scaled =
+            units.iter().find_map(|(unit, shift)| Some(format!("{}{shift}", written.strip_suffix(unit)?.trim())));
+        match (scaled.as_ref().unwrap_or(&written).parse::<f64>(), scaled.is_some()) {
+            (Ok(0.0), _) => Ok(Self(0.0)),
+            (Ok(rate), true) if (0.0..=Self::MOST).contains(&rate) => Ok(Self(rate)),
+            (Ok(_), true) => Err("a rate lies between 0% and 10000%".into()),
+            (Ok(_), false) => {
+                Err(format!("a bare {written} could be a fraction or a percentage; write it with % or bp"))
+            }
+            (Err(_), _) => Err("write a rate like 2% or 50bp".into()),
+        }
+    }
+}
+
+impl fmt::Display for Rate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}%", format::significant(self.0 * 100.0, 3))
+    }
+}
+
+/// The sides on which the optimum may trade.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Sides {
+    Long,
+    Short,
+    #[default]
+    Both,
+}
+
+impl Sides {
+    pub fn allows(self, side: Side) -> bool {
+        !matches!((self, side), (Self::Long, Side::Short) | (Self::Short, Side::Long))
+    }
+
+    pub fn allowed(self) -> impl Iterator<Item = Side> {
+        Side::BOTH.into_iter().filter(move |side| self.allows(*side))
+    }
+}
+
+/// How the optimum is found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Each swing that earns enough, as in Baía (2015)
+    #[default]
+    Swing,
+    /// The non-overlapping positions with the largest total profit
+    Exact,
+}
+
+/// The four policies of Baía (2015).
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[value(rename_all = "UPPER")]
+pub enum Preset {
+    A,
+    B,
+    C,
+    D,
+}
+
+impl Preset {
+    pub const ALL: [Self; 4] = [Self::A, Self::B, Self::C, Self::D];
+
+    /// Sets the return and the drawdown, and leaves the cost alone.
+    pub fn applied(self, rules: Rules) -> Rules {
+        let (min_return, max_drawdown) = [(0.01, 0.005), (0.02, 0.01), (0.04, 0.02), (0.04, 0.04)][self as usize];
+        Rules { min_return, max_drawdown, ..rules }
+    }
+}
+
+/// A policy as the user sets it. Without a cost, that of their own trades is used.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    pub min_return: f64,
+    pub max_drawdown: f64,
+    pub cost: Option<f64>,
+    pub sides: Sides,
+    pub method: Method,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { min_return: 0.02, max_drawdown: 0.01, cost: None, sides: Sides::Both, method: Method::Swing }
+    }
+}
+
+impl Rules {
+    /// The cost where neither the user nor their trades give one.
+    const USUAL_COST: f64 = 0.005;
+    /// At a cost of 100%, a higher close would no longer be a better one.
+    pub const MOST_COST: f64 = 0.5;
+
+    pub fn policy(self, own_cost: Option<f64>) -> Policy {
+        let Self { min_return, max_drawdown, sides, method, .. } = self;
+        let cost = self.cost.or(own_cost).unwrap_or(Self::USUAL_COST).min(Self::MOST_COST);
+        Policy { min_return, max_drawdown, cost, sides, method }
+    }
+}
+
+/// The rules by which a review judges what was there to be had. Rates are fractions.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Policy {
+    pub min_return: f64,
+    pub max_drawdown: f64,
+    /// A share of the closing value, charged once.
+    pub cost: f64,
+    pub sides: Sides,
+    pub method: Method,
+}
+
+impl Policy {
+    /// The cost, the sides and the method, in words.
+    pub fn terms(&self) -> String {
+        let sides = ["long only", "short only", "both sides"][self.sides as usize];
+        format!("cost {}, {sides}, {} optimum", Rate(self.cost), ["swing", "exact"][self.method as usize])
+    }
+    #[inline]
+    pub fn net_return(&self, side: Side, open: f64, close: f64) -> f64 {
+        (side.sign() * (close - open) - self.cost * close) / open
+    }
+
+    #[inline]
+    pub fn is_enough(&self, net_return: f64) -> bool {
+        (net_return >= self.min_return - TOLERANCE) & (net_return > TOLERANCE)
+    }
+
+    /// Whether `price` gives back too much from `best`, the most favourable close since entry.
+    #[inline]
+    pub fn is_breach(&self, side: Side, best: f64, price: f64) -> bool {
+        side.sign() * (best - price) > (self.max_drawdown + TOLERANCE) * best
+    }
+}
+
+impl fmt::Display for Policy {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "minimum return {}, maximum drawdown {}, {}",
+            Rate(self.min_return),
+            Rate(self.max_drawdown),
+            self.terms()
+        )
+    }
+}

@@ -1,0 +1,228 @@
+//! The table of round trips. Its cells are made on demand, since a record can have 100,000 rows.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Table};
+use crate::{
+    market::{Note, Notebook, format},
+    review::{Real, Record, Review, RoundTrip},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TripColumn {
+    Side,
+    #[default]
+    Opened,
+    Closed,
+    Quantity,
+    Entry,
+    Exit,
+    Net,
+    Profit,
+    Tags,
+    Note,
+    Bars,
+    Hit,
+    Timing,
+    Capture,
+    Reward,
+    Worst,
+    Best,
+    Kept,
+    Breach,
+    Gross,
+    Account,
+}
+
+/// In the order of the enum: the title and the meaning.
+#[rustfmt::skip]
+const ABOUT: [(TripColumn, &str, &str); 21] = [
+    (TripColumn::Side, "Side", "Long or short."),
+    (TripColumn::Opened, "Opened", "The time of its first fill."),
+    (TripColumn::Closed, "Closed", "The time of the fill that left it flat."),
+    (TripColumn::Quantity, "Quantity", "The largest holding."),
+    (TripColumn::Entry, "Entry", "The average opening price."),
+    (TripColumn::Exit, "Exit", "The average closing price; the last close for what is still open."),
+    (TripColumn::Net, "Net", "The return after costs."),
+    (TripColumn::Profit, "P&L", "The profit in money, after costs."),
+    (TripColumn::Tags, "Tags", "Your tags, separated by commas."),
+    (TripColumn::Note, "Note", "Your note."),
+    (TripColumn::Bars, "Bars", "The bars that it was held."),
+    (TripColumn::Hit, "Hit", "1 if the entry was in a window: it could have earned the minimum before a breach."),
+    (TripColumn::Timing, "Timing", "1 at the opening of the nearest optimal position, falling to 0 one position's length away."),
+    (TripColumn::Capture, "Entry quality", "What the entry could have earned, over what the nearest optimal position did."),
+    (TripColumn::Reward, "Reward", "The entry quality for a hit; for a miss, how far its potential fell short of the minimum."),
+    (TripColumn::Worst, "Worst", "The furthest move against the first price while it was held."),
+    (TripColumn::Best, "Best", "The furthest move in its favour from the first price while it was held."),
+    (TripColumn::Kept, "Kept", "The share of the best move that the exit kept."),
+    (TripColumn::Breach, "Breach", "Whether it was held past the maximum drawdown, on a close or only within a bar."),
+    (TripColumn::Gross, "Gross", "The profit in money, before costs."),
+    (TripColumn::Account, "Account", "The account that it was traded in."),
+];
+
+impl TripColumn {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        ABOUT.iter().map(|about| about.0)
+    }
+
+    pub fn title(self) -> &'static str {
+        ABOUT[self as usize].1
+    }
+
+    pub fn meaning(self) -> &'static str {
+        ABOUT[self as usize].2
+    }
+
+    pub fn is_figure(self) -> bool {
+        !matches!(
+            self,
+            Self::Side | Self::Opened | Self::Closed | Self::Tags | Self::Note | Self::Breach | Self::Account
+        )
+    }
+
+    fn written(self, number: f64, decimals: usize) -> String {
+        match self {
+            Self::Quantity => format::quantity(number),
+            Self::Entry | Self::Exit => format::grouped(number, decimals),
+            Self::Net | Self::Worst | Self::Best => format::signed(format::percent(number)),
+            Self::Profit | Self::Gross => format::signed(format::money(number)),
+            Self::Bars | Self::Hit => format::grouped(number, 0),
+            Self::Kept => format::share(number),
+            _ => format::grouped(number, 2),
+        }
+    }
+}
+
+/// A review's round trips with the user's notes.
+#[derive(Clone, Copy)]
+pub struct Trips<'a> {
+    review: &'a Review,
+    pub record: &'a Record,
+    real: &'a Real,
+    notebook: &'a Notebook,
+}
+
+impl<'a> Trips<'a> {
+    pub fn of(review: &'a Review, notebook: &'a Notebook) -> Option<Self> {
+        review.traded().map(|(record, real)| Self { review, record, real, notebook })
+    }
+
+    pub fn note(&self, trip: usize) -> Option<&'a Note> {
+        self.notebook.on(&self.record.fill(self.record.trips[trip].first_fill).fill)
+    }
+
+    pub fn tags(&self, trip: &RoundTrip) -> Vec<String> {
+        self.notebook.on(&self.record.fill(trip.first_fill).fill).map(Note::tag_list).unwrap_or_default()
+    }
+
+    /// The value of a figure, and the sort order of a time.
+    fn number(&self, index: usize, column: TripColumn) -> Option<f64> {
+        let (trip, outcome) = (&self.record.trips[index], &self.real.outcomes[index]);
+        let score = |score: usize| outcome.scores.map(|scores| scores.values()[score]);
+        match column {
+            TripColumn::Opened => Some(trip.entry_fill as f64),
+            TripColumn::Closed => Some(trip.exit_fill.map_or(f64::INFINITY, |fill| fill as f64)),
+            TripColumn::Quantity => Some(trip.largest),
+            TripColumn::Entry => Some(trip.open_price),
+            TripColumn::Exit => Some(trip.close_price),
+            TripColumn::Net => Some(outcome.net_return),
+            TripColumn::Profit => Some(outcome.net_profit),
+            TripColumn::Gross => Some(outcome.gross_profit),
+            TripColumn::Bars => Some(trip.bars_held() as f64),
+            TripColumn::Hit => score(0),
+            TripColumn::Timing => score(1),
+            TripColumn::Capture => score(2),
+            TripColumn::Reward => score(3),
+            TripColumn::Worst => Some(outcome.worst),
+            TripColumn::Best => Some(outcome.best),
+            TripColumn::Kept => outcome.kept,
+            TripColumn::Side | TripColumn::Tags | TripColumn::Note | TripColumn::Breach | TripColumn::Account => None,
+        }
+    }
+
+    fn dated(&self, column: TripColumn, entry: usize, exit: Option<usize>) -> Cell {
+        let fill = if column == TripColumn::Opened { Some(entry) } else { exit };
+        Cell::text(fill.map_or("still open".into(), |fill| self.record.fill(fill).label()))
+    }
+
+    fn figure(&self, column: TripColumn, number: Option<f64>) -> Cell {
+        let cell = Cell::figure(number, |number| column.written(number, self.review.study.price_decimals()));
+        match (column, number) {
+            (TripColumn::Net | TripColumn::Profit, Some(amount)) => {
+                Cell { tone: super::Tone::of_amount(amount), ..cell }
+            }
+            (TripColumn::Kept, None) => cell.hinted("Undefined: the price never moved in its favour."),
+            (_, None) => {
+                cell.hinted("Undefined: the entry lies before the range, or the data ends before it is decided.")
+            }
+            _ => cell,
+        }
+    }
+
+    pub fn cell(&self, index: usize, column: TripColumn) -> Cell {
+        let trip = &self.record.trips[index];
+        match column {
+            TripColumn::Side => Cell::side(trip.side),
+            TripColumn::Opened | TripColumn::Closed => self.dated(column, trip.entry_fill, trip.exit_fill),
+            TripColumn::Tags => Cell::text(self.note(index).map_or("", |note| &note.tags)),
+            TripColumn::Note => Cell::text(self.note(index).map_or("", |note| &note.text)),
+            TripColumn::Breach => Cell::text(self.real.outcomes[index].breach.title()),
+            TripColumn::Account => Cell::text(&*self.record.fill(trip.first_fill).fill.account),
+            _ => self.figure(column, self.number(index, column)),
+        }
+    }
+
+    /// A cell of one of a round trip's positions; empty where the column is about whole round trips.
+    pub fn position_cell(&self, index: usize, column: TripColumn) -> Cell {
+        let (position, lot) = (&self.real.performance.positions[index], &self.record.lots[index]);
+        let number = match column {
+            TripColumn::Opened | TripColumn::Closed => return self.dated(column, lot.opened_by, lot.closed_by),
+            TripColumn::Quantity => position.quantity,
+            TripColumn::Entry => position.open_price,
+            TripColumn::Exit => position.close_price,
+            TripColumn::Net => position.net_return(),
+            TripColumn::Profit => position.net_profit(),
+            TripColumn::Gross => position.gross_profit(),
+            TripColumn::Bars => (position.close_bar - position.open_bar) as f64,
+            _ => return Cell::default(),
+        };
+        self.figure(column, Some(number))
+    }
+
+    /// The round trips that hold each word of `filter`, sorted. Undefined figures come last either way.
+    pub fn arranged(&self, filter: &str, column: TripColumn, is_descending: bool) -> Vec<usize> {
+        use TripColumn::{Account, Breach, Closed, Note, Opened, Side, Tags};
+        let words: Vec<String> = filter.split_whitespace().map(str::to_lowercase).collect();
+        let holds_words = |trip: &usize| {
+            let result = match super::Tone::of_amount(self.real.outcomes[*trip].net_return) {
+                super::Tone::Good => "win",
+                super::Tone::Bad => "loss",
+                _ => "",
+            };
+            let texts = [Side, Opened, Closed, Tags, Note, Breach, Account]
+                .map(|column| self.cell(*trip, column).text.to_lowercase());
+            words.iter().all(|word| word == result || texts.iter().any(|text| text.contains(word)))
+        };
+        let mut trips: Vec<usize> =
+            (0..self.record.trips.len()).filter(|trip| words.is_empty() || holds_words(trip)).collect();
+        if column.is_figure() || matches!(column, Opened | Closed) {
+            let key = |trip: usize| {
+                self.number(trip, column).map_or(f64::INFINITY, |number| if is_descending { -number } else { number })
+            };
+            trips.sort_by(|a, b| key(*a).total_cmp(&key(*b)));
+        } else {
+            trips.sort_by_cached_key(|trip| self.cell(*trip, column).text.to_lowercase());
+            if is_descending {
+                trips.reverse();
+            }
+            trips.sort_by_cached_key(|trip| self.cell(*trip, column).text.is_empty());
+        }
+        trips
+    }
+
+    pub fn table(&self, trips: impl IntoIterator<Item = usize>, columns: &[TripColumn]) -> Table {
+        let row = |trip| columns.iter().map(|column| self.cell(trip, *column)).collect();
+        Table::new("Round trips", columns.iter().map(|column| column.title()), trips.into_iter().map(row))
+    }
+}

@@ -1,0 +1,71 @@
+//! The figures that take longer than a frame: the skill test and the distribution of entry scores.
+
+use super::{Review, Scores, Skill};
+use crate::{market::Side, progress::Progress};
+
+/// Counts in equal bins from `low` to `high`; what lies beyond falls in the end bins.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Histogram {
+    pub low: f64,
+    pub high: f64,
+    pub counts: Vec<usize>,
+    #[serde(skip)]
+    sum: f64,
+}
+
+impl Histogram {
+    pub fn new(low: f64, high: f64, bins: usize) -> Self {
+        Self { low, high, counts: vec![0; bins], sum: 0.0 }
+    }
+
+    pub fn add(&mut self, value: f64) {
+        let bins = self.counts.len();
+        let bin = ((value - self.low) / (self.high - self.low) * bins as f64 + 1e-9) as usize;
+        self.counts[bin.min(bins - 1)] += 1;
+        self.sum += value;
+    }
+
+    pub fn count(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (self.count() > 0).then(|| self.sum / self.count() as f64)
+    }
+}
+
+/// One histogram for each of [`Scores::KEYS`].
+pub type ScoreHistograms = [Histogram; 4];
+
+fn histograms(scores: impl Iterator<Item = Scores>) -> ScoreHistograms {
+    // A miss has a small negative reward, so that score gets one bin below zero.
+    let mut histograms = [(0.0, 2), (0.0, 10), (0.0, 10), (-0.1, 11)].map(|(low, bins)| Histogram::new(low, 1.0, bins));
+    for scores in scores {
+        histograms.iter_mut().zip(scores.values()).for_each(|(histogram, score)| histogram.add(score));
+    }
+    histograms
+}
+
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    pub skill: Option<Skill>,
+    pub entry_scores: ScoreHistograms,
+    /// Over every decided bar, on the sides that the real entries took (both, without any).
+    pub bar_scores: ScoreHistograms,
+}
+
+impl Judgement {
+    /// `None` if cancelled.
+    pub fn new(review: &Review, progress: &Progress) -> Option<Self> {
+        let (close, opportunity) = (review.study.close(), &review.opportunity);
+        let entries = review.study.record.as_ref().map(|record| record.entries()).unwrap_or_default();
+        let skill = if entries.is_empty() { None } else { Skill::test(opportunity, &entries, progress)? };
+        let entry_scores = histograms(entries.iter().filter_map(|(side, bar)| opportunity.scores(close, *side, *bar)));
+        let sides =
+            Side::BOTH.into_iter().filter(|side| entries.is_empty() || entries.iter().any(|entry| entry.0 == *side));
+        let all_bars =
+            sides.flat_map(|side| opportunity.all_scores(close, side)).take_while(|_| progress.wanted().is_some());
+        let bar_scores = histograms(all_bars.flatten());
+        progress.wanted().map(|()| Self { skill, entry_scores, bar_scores })
+    }
+}

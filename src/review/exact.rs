@@ -1,0 +1,125 @@
+//! The exact optimum: the non-overlapping positions with the largest total profit per unit, in O(n log n).
+//!
+//! `f[j]` is the best profit up to bar `j`. A position `i → j` adds `f[i] − s·p[i]` to a term in `j` alone. A later
+//! entry at a no-worse price dominates an earlier one, so live entries form a stack sorted by price, and those that
+//! earn enough at `j` are a prefix of it.
+
+use std::ops::Range;
+
+use super::Activity;
+use crate::market::{Policy, Side, TOLERANCE};
+
+/// A way of trading up to some bar.
+#[derive(Clone, Copy, Default)]
+struct Plan {
+    profit: f64,
+    positions: u32,
+    /// One more than the index of its last position among those chosen so far; 0 for none.
+    last: u32,
+}
+
+impl Plan {
+    /// Profits within rounding of each other tie, and a tie goes to fewer positions.
+    fn beats(self, other: Self, price: f64) -> bool {
+        let slack = TOLERANCE * (price + other.profit.abs());
+        self.profit > other.profit + slack || (self.profit >= other.profit - slack && self.positions < other.positions)
+    }
+}
+
+/// A plan that has just opened a position, and paid its price.
+#[derive(Clone, Copy)]
+struct Entry {
+    bar: usize,
+    price: f64,
+    plan: Plan,
+}
+
+/// A stack that finds the best entry of any range. Level `k` holds the best of each whole block of `2^k` entries.
+#[derive(Default)]
+struct Entries {
+    stack: Vec<Entry>,
+    levels: Vec<Vec<u32>>,
+    /// Entries before this one have been breached.
+    oldest: usize,
+}
+
+impl Entries {
+    fn better(&self, a: u32, b: u32) -> u32 {
+        let (first, second) = (self.stack[a as usize], self.stack[b as usize]);
+        if second.plan.beats(first.plan, first.price) { b } else { a }
+    }
+
+    fn push(&mut self, entry: Entry, side: Side) {
+        let live = &self.stack[self.oldest..];
+        let kept = live.iter().rposition(|earlier| side.sign() * (entry.price - earlier.price) > 0.0);
+        let height = kept.map_or(0, |kept| self.oldest + kept + 1);
+        self.oldest = self.oldest.min(height);
+        self.stack.truncate(height);
+        self.stack.push(entry);
+        let mut best = height as u32;
+        for level in 0.. {
+            if level == self.levels.len() {
+                self.levels.push(Vec::new());
+            }
+            // Blocks beyond the top are stale, and are never read before they are written again.
+            let block = height >> level;
+            self.levels[level].truncate(block);
+            self.levels[level].push(best);
+            if block % 2 == 0 {
+                break;
+            }
+            best = self.better(self.levels[level][block - 1], best);
+        }
+    }
+
+    fn best_of(&self, Range { mut start, mut end }: Range<usize>) -> Option<Entry> {
+        let mut best = None;
+        for level in &self.levels {
+            if start >= end {
+                break;
+            }
+            for (is_loose, block) in [(start % 2 == 1, start), (end % 2 == 1, end - 1)] {
+                if is_loose {
+                    best = Some(best.map_or(level[block], |best| self.better(best, level[block])));
+                }
+            }
+            (start, end) = (start.div_ceil(2), end / 2);
+        }
+        best.map(|best| self.stack[best as usize])
+    }
+}
+
+/// The side and the bars of each position, in order. `activity` supplies each entry's forced exit.
+pub fn exact(close: &[f64], activity: &[Activity; 2], policy: &Policy) -> Vec<(Side, Range<usize>)> {
+    let mut chosen: Vec<(Side, u32, u32, u32)> = Vec::new();
+    let (mut entries, mut best) = ([Entries::default(), Entries::default()], Plan::default());
+    for (bar, &price) in close.iter().enumerate() {
+        for side in policy.sides.allowed() {
+            let (entries, activity) = (&mut entries[side as usize], &activity[side as usize]);
+            let is_breached = |entry: &&Entry| activity.forced_exit(entry.bar).is_some_and(|exit| exit <= bar);
+            entries.oldest += entries.stack[entries.oldest..].iter().take_while(is_breached).count();
+            let live = &entries.stack[entries.oldest..];
+            let enough = live.partition_point(|entry| policy.is_enough(policy.net_return(side, entry.price, price)));
+            let Some(entry) = entries.best_of(entries.oldest..entries.oldest + enough) else { continue };
+            let profit = entry.plan.profit + (side.sign() - policy.cost) * price;
+            let plan = Plan { profit, positions: entry.plan.positions + 1, last: chosen.len() as u32 + 1 };
+            if plan.beats(best, price) {
+                chosen.push((side, entry.bar as u32, bar as u32, entry.plan.last));
+                best = plan;
+            }
+        }
+        // Only a positive bar can open a position that earns enough.
+        for side in policy.sides.allowed().filter(|side| activity[*side as usize].positive.has(bar)) {
+            let plan = Plan { profit: best.profit - side.sign() * price, ..best };
+            entries[side as usize].push(Entry { bar, price, plan }, side);
+        }
+    }
+    let (mut positions, mut last) = (Vec::new(), best.last);
+    while let Some(index) = last.checked_sub(1) {
+        let (side, open, close, earlier) = chosen[index as usize];
+        positions.push((side, open as usize..close as usize));
+        last = earlier;
+    }
+    positions.reverse();
+    positions
+}

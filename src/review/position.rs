@@ -1,0 +1,68 @@
+use std::ops::Range;
+
+use crate::market::{Policy, Side};
+
+/// A quantity held from one price to another. Bars count from the start of the reviewed range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Position {
+    pub side: Side,
+    /// Still held at the end of the range, and marked to its last close.
+    pub is_open: bool,
+    /// Positions with one number make up a round trip.
+    pub trip: u32,
+    pub open_bar: usize,
+    pub close_bar: usize,
+    pub open_price: f64,
+    pub close_price: f64,
+    /// In the price's units, for each unit held.
+    pub cost: f64,
+    pub quantity: f64,
+    pub multiplier: f64,
+    /// The quantity over the largest holding in its round trip.
+    pub weight: f64,
+}
+
+impl Position {
+    /// One unit from one close to another, at the policy's cost.
+    pub fn between(close: &[f64], side: Side, bars: Range<usize>, policy: &Policy) -> Self {
+        Self {
+            side,
+            is_open: false,
+            trip: 0,
+            open_bar: bars.start,
+            close_bar: bars.end,
+            open_price: close[bars.start],
+            close_price: close[bars.end],
+            cost: policy.cost * close[bars.end],
+            quantity: 1.0,
+            multiplier: 1.0,
+            weight: 1.0,
+        }
+    }
+
+    /// The move in its favour, for each unit.
+    pub fn gain(&self) -> f64 {
+        self.side.sign() * (self.close_price - self.open_price)
+    }
+
+    pub fn net_return(&self) -> f64 {
+        (self.gain() - self.cost) / self.open_price
+    }
+
+    pub fn weighted_return(&self) -> f64 {
+        self.weight * self.net_return()
+    }
+
+    pub fn gross_profit(&self) -> f64 {
+        self.quantity * self.multiplier * self.gain()
+    }
+
+    pub fn net_profit(&self) -> f64 {
+        self.quantity * self.multiplier * (self.gain() - self.cost)
+    }
+}
+
+/// A sum that is 0, not −0, over nothing.
+pub fn total(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().fold(0.0, |sum, value| sum + value)
+}

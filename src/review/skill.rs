@@ -1,0 +1,123 @@
+//! Skill or luck: the real entries' hit rate against the same entries, all shifted together round the range.
+
+use rayon::prelude::*;
+
+use super::{Opportunity, Outlook};
+use crate::{
+    market::{Side, format},
+    progress::Progress,
+};
+
+const MOST_SHIFTS: usize = 10_000;
+const SIGNIFICANT: f64 = 0.05;
+
+/// For one side and each bar: twice the number of rising minimum returns at which it is positive, plus 1 if no
+/// breach follows it. One pass over the shifts then serves a whole row of the policy map.
+pub type Grades = [Vec<u8>; 2];
+
+pub fn grade(enough_at: usize, is_unbreached: bool) -> u8 {
+    (2 * enough_at + usize::from(is_unbreached)) as u8
+}
+
+/// Hits and decided entries at each minimum return, with all entries moved on by `shift` bars.
+fn tally(grades: &Grades, entries: &[Vec<usize>; 2], levels: usize, shift: usize) -> Vec<(u32, u32)> {
+    let mut counts = [0u32; 256];
+    for (grades, entries) in grades.iter().zip(entries) {
+        let (ahead, wrapped) = entries.split_at(entries.partition_point(|bar| bar + shift < grades.len()));
+        ahead.iter().for_each(|bar| counts[usize::from(grades[bar + shift])] += 1);
+        wrapped.iter().for_each(|bar| counts[usize::from(grades[bar + shift - grades.len()])] += 1);
+    }
+    let all = (entries[0].len() + entries[1].len()) as u32;
+    let (mut hits, mut undecided) = (all, 0);
+    let at_level = |level: usize| {
+        hits -= counts[2 * level] + counts[2 * level + 1];
+        undecided += counts[2 * level + 1];
+        (hits, all - undecided)
+    };
+    (0..levels).map(at_level).collect()
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Skill {
+    /// Those that could be judged.
+    pub entries: usize,
+    pub hit_rate: f64,
+    pub chance_rate: f64,
+    pub p_value: f64,
+    /// The hit rate of each shift.
+    #[serde(skip)]
+    pub chance: Vec<f64>,
+}
+
+impl Skill {
+    /// The outer `None` means cancelled; the inner one, that no entry could be judged.
+    pub fn test(opportunity: &Opportunity, entries: &[(Side, usize)], progress: &Progress) -> Option<Option<Self>> {
+        let grades = Side::each(|side| {
+            let activity = opportunity.activity(side);
+            let grade_of = |outlook| grade(usize::from(outlook == Outlook::Positive), outlook == Outlook::Undecided);
+            (0..activity.potential.len()).map(|bar| grade_of(activity.outlook(bar))).collect()
+        });
+        Self::at_levels(&grades, entries, 1, progress)?.pop()
+    }
+
+    /// One test for each of the `levels` minimum returns that `grades` were made for.
+    pub fn at_levels(
+        grades: &Grades,
+        entries: &[(Side, usize)],
+        levels: usize,
+        progress: &Progress,
+    ) -> Option<Vec<Option<Self>>> {
+        let entries = Side::BOTH.map(|side| {
+            let mut bars: Vec<usize> = entries.iter().filter(|entry| entry.0 == side).map(|entry| entry.1).collect();
+            bars.sort_unstable();
+            bars
+        });
+        let possible = grades[0].len().saturating_sub(1);
+        let shift = |index: usize| match possible > MOST_SHIFTS {
+            true => 1 + (index as f64 * (possible - 1) as f64 / (MOST_SHIFTS - 1) as f64).round() as usize,
+            false => 1 + index,
+        };
+        let shifted: Vec<Vec<(u32, u32)>> = (0..possible.min(MOST_SHIFTS))
+            .into_par_iter()
+            .map(|index| progress.wanted().map(|()| tally(grades, &entries, levels, shift(index))))
+            .collect::<Option<_>>()?;
+        let rate = |(hits, decided): (u32, u32)| (decided > 0).then(|| f64::from(hits) / f64::from(decided));
+        let test = |(level, observed): (usize, (u32, u32))| {
+            let hit_rate = rate(observed)?;
+            let chance: Vec<f64> = shifted.iter().filter_map(|tallies| rate(tallies[level])).collect();
+            let as_good = chance.iter().filter(|rate| **rate >= hit_rate).count();
+            (!chance.is_empty()).then(|| Self {
+                entries: observed.1 as usize,
+                hit_rate,
+                chance_rate: chance.iter().sum::<f64>() / chance.len() as f64,
+                p_value: (1 + as_good) as f64 / (1 + chance.len()) as f64,
+                chance,
+            })
+        };
+        Some(tally(grades, &entries, levels, 0).into_iter().enumerate().map(test).collect())
+    }
+
+    pub fn is_significant(&self) -> bool {
+        self.p_value <= SIGNIFICANT
+    }
+
+    pub fn sentence(&self) -> String {
+        let (chance, hits) = (format::share(self.chance_rate), format::share(self.hit_rate));
+        if self.entries == 1 {
+            let was = if self.hit_rate > 0.0 { "was" } else { "was not" };
+            return format!(
+                "Your one judged entry {was} in a window (by chance: {chance}). One entry cannot tell skill from luck."
+            );
+        }
+        let p = format::significant(self.p_value, 2);
+        let judgement = match (self.is_significant(), self.hit_rate > self.chance_rate) {
+            (true, _) => format!("better than chance ({chance}), and unlikely to be luck (p = {p})"),
+            (false, true) => format!("above chance ({chance}), but luck could explain that (p = {p})"),
+            (false, false) => format!("no better than chance ({chance})"),
+        };
+        format!(
+            "{hits} of your {} judged entries were in a window: {judgement}.",
+            format::grouped(self.entries as f64, 0)
+        )
+    }
+}
