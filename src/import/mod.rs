@@ -31,12 +31,14 @@ mod vocabulary;
 use std::{path::Path, sync::Arc};
 
 pub use error::{Fault, ImportError};
+pub use numbers::typed_number;
 pub use pairing::{Paired, merged, pair, unpaired};
 pub use prices::PriceFile;
 pub use profile::Profile;
 pub use role::{Kind, Role};
 pub use settings::{Adjustments, Inputs, Origin, Settings, Source};
 pub use symbols::names_symbol;
+pub use times::typed_time;
 pub use trades::TradeFile;
 
 use crate::market::Notice;

@@ -39,6 +39,14 @@ pub fn guess(cell: &str) -> Option<f64> {
     }
 }
 
+/// A number that a person typed; `None` if it is none, or could be read in two ways.
+pub fn typed_number(text: &str) -> Option<f64> {
+    match read(text.trim()) {
+        Written::Either(..) if text.contains(',') => None,
+        _ => guess(text.trim()),
+    }
+}
+
 pub fn is_number(cell: &str) -> bool {
     (cell.bytes().any(|byte| byte.is_ascii_digit()) || !cell.is_ascii()) && guess(cell).is_some()
 }

@@ -283,6 +283,19 @@ impl Count {
     }
 }
 
+/// A year, a date or a time that a person typed; `None` if it is none, or could be read in two ways.
+pub fn typed_time(text: &str) -> Option<Time> {
+    let text = text.trim();
+    if let (4, Ok(year)) = (text.len(), text.parse()) {
+        return midnight(year, 1, 1);
+    }
+    let stamp = stamp(text)?;
+    match (stamp.wall(DateOrder::Dmy), stamp.wall(DateOrder::Mdy)) {
+        (Some(one), Some(other)) if one != other && !text.contains('.') => None,
+        (day_first, month_first) => day_first.or(month_first),
+    }
+}
+
 fn is_possible(stamp: Stamp) -> bool {
     DateOrder::ALL.iter().any(|order| stamp.wall(*order).is_some())
 }

@@ -5,6 +5,7 @@ mod breakdown;
 mod distribution;
 mod equity;
 mod exact;
+mod footprint;
 mod gap;
 mod matching;
 mod metric;
@@ -30,6 +31,7 @@ pub use activity::{Activity, Outlook};
 pub use breakdown::{Group, Grouping, breakdown};
 pub use distribution::{Histogram, Judgement, ScoreHistograms};
 pub use equity::Curve;
+pub use footprint::Footprint;
 pub use gap::{Cause, Gap};
 pub use matching::{Holding, Ledger, Lot};
 pub use metric::{Figure, Metric, Metrics, Undefined, written_ratio};
@@ -47,7 +49,7 @@ pub use verdict::Verdict;
 pub use what_if::ExitRule;
 
 use crate::{
-    market::{Fix, Marks, Method, Notice, Policy, Rate, Rules, Side, format},
+    market::{Fix, Method, Notice, Policy, Rate, Rules, Side, format},
     progress::Timings,
 };
 
@@ -195,37 +197,5 @@ impl Review {
             notices.push(Notice::warning(format!("There is no optimal position: {reason}.")).with([Fix::Fit]));
         }
         notices
-    }
-
-    /// The bars that a cause of the gap arose on, and which round trips had a part in it.
-    pub fn footprint(&self, cause: Cause) -> Option<(Marks, Vec<bool>)> {
-        let ((record, real), close) = (self.traded()?, self.study.close());
-        let positions = &real.performance.positions;
-        if let Some(spans) = real.gap.spans(cause) {
-            let steps = Marks::from_spans(close.len(), spans);
-            let had_part = |trip: &RoundTrip| match cause {
-                Cause::Missed => false,
-                Cause::LateEntry => trip.open_bar > 0 && steps.has(trip.open_bar - 1),
-                Cause::EarlyExit => steps.has(trip.close_bar),
-                _ => steps.count(trip.open_bar..trip.close_bar) > 0,
-            };
-            let trips = record.trips.iter().map(had_part).collect();
-            return Some((steps, trips));
-        }
-        let stake = record.stake?;
-        let had_part = |trip: &RoundTrip| {
-            trip.positions.iter().map(|index| &positions[*index]).any(|position| match cause {
-                Cause::Execution => {
-                    position.open_price != close[position.open_bar] || position.close_price != close[position.close_bar]
-                }
-                Cause::Costs => position.cost != 0.0,
-                _ => (trip.stake / stake - 1.0).abs() > 0.1,
-            })
-        };
-        let trips: Vec<bool> = record.trips.iter().map(had_part).collect();
-        let lit = record.trips.iter().zip(&trips).filter(|(_, lit)| **lit);
-        let steps =
-            Marks::from_spans(close.len(), lit.map(|(trip, _)| trip.open_bar..trip.close_bar.max(trip.open_bar + 1)));
-        Some((steps, trips))
     }
 }

@@ -181,7 +181,7 @@ pub fn ribbons(frame: &Frame, group: &mut Group) {
 /// Lights up a cause's bars from behind, and dims what lies outside the reviewed range.
 pub fn shade(frame: &Frame, back: &mut Group, front: &mut Group) {
     let Frame { geometry, theme, series, .. } = frame;
-    if let Some((steps, _)) = frame.chart.focus.cause {
+    if let Some(steps) = frame.chart.focus.cause.map(|lit| &lit.steps) {
         // A step runs from one bar's centre to the next one's, so its band is half a bar to the right.
         let mut lit = Group::new(geometry.price_area());
         band(frame, &mut lit, geometry.price_area(), theme.gold.faded(0.2), |bars| steps.count(bars));

@@ -51,7 +51,7 @@ pub fn draw(
     if let Some((record, real)) = frame.review.traded().filter(|_| frame.shows(Layer::Trades)) {
         let all = &real.performance.positions;
         let is_lit =
-            |position: &Position| focus.cause.is_none_or(|(_, trips)| trips.get(position.trip as usize) == Some(&true));
+            |position: &Position| focus.cause.is_none_or(|lit| lit.trips.get(position.trip as usize) == Some(&true));
         match markers.in_view(&subject.real, all) {
             Some((positions, size)) => {
                 positions.into_iter().for_each(|position| {

@@ -18,8 +18,8 @@ pub(super) use thinning::{Columns, trace};
 use super::{Align, Group, Layer, Look, Page, Pane, Point, Scene, Text, Theme, Viewport, time_axis::time_ticks};
 use crate::{
     indicators::Indicators,
-    market::{Marks, Series},
-    review::Review,
+    market::Series,
+    review::{Footprint, Review},
 };
 
 /// What the user is pointing at or has picked.
@@ -28,7 +28,7 @@ pub struct Focus<'a> {
     pub pointer: Option<Point>,
     pub trip: Option<usize>,
     /// The bars and round trips of a cause of the gap.
-    pub cause: Option<&'a (Marks, Vec<bool>)>,
+    pub cause: Option<&'a Footprint>,
     /// The bar and price at each end of a measured move.
     pub measure: Option<[[f64; 2]; 2]>,
 }

@@ -1,0 +1,359 @@
+//! The window's state, and one frame of it.
+
+use std::{path::PathBuf, sync::Arc, time::Instant};
+
+use eframe::egui::{self, Context, Ui};
+
+use super::{
+    Action, Command, command,
+    dialogs::{self, Dialog},
+    exporting::Export,
+    history::History,
+    job::{Job, Same, Watched},
+    loading::{Library, Problem},
+    opening::{Opening, first_look},
+    panels::{self, Scratch},
+    runtime::{Reviewed, Runtime},
+    saving::{Autosave, Snapshot},
+    style,
+};
+use crate::{
+    chart::{Theme, Viewport},
+    export::ExportError,
+    import::Source,
+    market::{Notebook, Notice},
+    review::{Cause, Review},
+    workspace::{Document, Home, Preferences, Restored, Screen, View},
+};
+
+/// A file being written, or an image being made for the clipboard.
+pub(super) type Chore = (Job<(), Result<String, ExportError>>, Option<PathBuf>);
+
+pub struct App {
+    pub(super) context: Context,
+    pub(super) home: Home,
+    // What is saved.
+    pub(super) document: Document,
+    pub(super) view: View,
+    pub(super) notebook: Same<Notebook>,
+    pub(super) preferences: Preferences,
+    // What lasts only while the window is open.
+    pub(super) history: History,
+    pub(super) cause: Option<Cause>,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) opening: Option<Opening>,
+    /// A document with new files, waiting for its dates and rules.
+    pub(super) arriving: Option<Document>,
+    pub(super) errors: Vec<Problem>,
+    pub(super) dismissed: Vec<String>,
+    pub(super) toast: Option<(String, Instant)>,
+    pub(super) is_chart_only: bool,
+    pub(super) uses_native_dialogs: bool,
+    pub(super) scratch: Scratch,
+    // Work.
+    pub(super) runtime: Runtime,
+    first_look: Job<Document, Document>,
+    pub(super) chores: Vec<Chore>,
+    autosave: Autosave,
+    title: String,
+}
+
+impl App {
+    /// Opens `files`, or else what was open last time, or else the sample.
+    pub fn new(context: &Context, home: Home, files: Vec<Source>) -> Self {
+        style::install(context);
+        let mut errors = Vec::new();
+        let mut complain = |text: String| errors.push(Problem::blocking(Notice::warning(text)));
+        let restored = home
+            .restore()
+            .map_err(|error| complain(format!("The last state was not restored. {error}")))
+            .ok()
+            .flatten();
+        let importer = home
+            .importer()
+            .map_err(|error| complain(format!("Your profiles are not in use. {error}")))
+            .unwrap_or_default();
+        let is_first_start = restored.is_none();
+        let Restored { workspace, preferences } = restored.unwrap_or_default();
+        let mut document = if is_first_start { Document::sample() } else { workspace.document };
+        let state = Snapshot {
+            document: document.clone(),
+            view: workspace.view,
+            notebook: Same(Arc::new(workspace.notes)),
+            preferences,
+        };
+        let history = History::new(&document);
+        // Files named at the start stand alone, and the last ones are not read for nothing.
+        if !files.is_empty() {
+            (document.inputs, document.other_records) = Default::default();
+        }
+        let mut app = Self {
+            context: context.clone(),
+            document,
+            view: state.view.clone(),
+            notebook: state.notebook.clone(),
+            preferences: state.preferences.clone(),
+            history,
+            cause: None,
+            dialog: None,
+            opening: None,
+            arriving: None,
+            errors,
+            dismissed: Vec::new(),
+            toast: None,
+            is_chart_only: false,
+            uses_native_dialogs: true,
+            scratch: Scratch::default(),
+            runtime: Runtime::new(Library::new(importer)),
+            first_look: Job::default(),
+            chores: Vec::new(),
+            autosave: Autosave::new(home.clone(), state),
+            title: String::new(),
+            home,
+        };
+        app.apply(Action::SetTheme(app.preferences.is_dark));
+        if !files.is_empty() {
+            app.preferences.workspace = None;
+            app.apply(Action::Open(files));
+        }
+        app.advance();
+        app
+    }
+
+    /// Asks for paths in the window itself, as where the desktop has no file dialog.
+    pub fn without_native_dialogs(self) -> Self {
+        Self { uses_native_dialogs: false, ..self }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// The review on screen.
+    pub fn review(&self) -> Option<&Review> {
+        self.reviewed().map(|reviewed| reviewed.review())
+    }
+
+    /// Where the price chart's parts lay in the last frame, and its top left corner in the window.
+    pub fn chart_geometry(&self) -> Option<(crate::chart::Geometry, egui::Pos2)> {
+        self.scratch.geometry.borrow().clone()
+    }
+
+    /// Whether any work is under way.
+    pub fn is_busy(&mut self) -> bool {
+        let is_reading = self.opening.as_ref().is_some_and(|opening| opening.inspection.is_running());
+        let is_writing = self.autosave.is_writing() || !self.chores.is_empty();
+        is_reading || is_writing || self.arriving.is_some() || self.runtime.jobs().iter().any(|job| job.is_running())
+    }
+
+    pub(super) fn reviewed(&self) -> Option<&Same<Reviewed>> {
+        self.runtime.reviewed.last()
+    }
+
+    pub(super) fn theme(&self) -> Theme {
+        Theme::of(self.context.theme() == egui::Theme::Dark)
+    }
+
+    /// What the price chart shows.
+    pub fn viewport(&self) -> Option<Viewport> {
+        let study = &self.review()?.study;
+        Some(self.view.viewport.unwrap_or(Viewport::of(study.range.clone())).kept_on(study.series.count()))
+    }
+
+    /// The selected round trip, as an index into the record on screen.
+    pub(super) fn selected_trip(&self) -> Option<usize> {
+        self.review()?.study.record.as_ref()?.trips.iter().position(|trip| Some(trip.first_fill) == self.view.selected)
+    }
+
+    pub(super) fn is_opening(&self) -> bool {
+        self.opening.as_ref().is_some_and(|opening| !opening.is_asking) || self.arriving.is_some()
+    }
+
+    pub(super) fn complain(&mut self, notice: Notice) {
+        self.errors.retain(|error| error.notice != notice);
+        self.errors.push(Problem::blocking(notice));
+    }
+
+    pub(super) fn save_error(&self) -> Option<Problem> {
+        let error = self.autosave.error()?;
+        Some(Problem::blocking(Notice::warning(format!(
+            "Your notes and settings are not being kept: {error} Save a workspace elsewhere."
+        ))))
+    }
+
+    /// Takes a new document, and drops from the view whatever was of other files.
+    pub(super) fn set_document(&mut self, document: Document) {
+        let (old, new) = (&self.document.inputs, &document.inputs);
+        let origin = |inputs: &crate::import::Inputs| {
+            inputs.prices.as_ref().map(|source| (source.origin.clone(), source.settings.symbol.clone()))
+        };
+        if origin(old) != origin(new)
+            || old.adjustments.interval != new.adjustments.interval
+            || self.document.dates != document.dates
+        {
+            self.view.viewport = None;
+            self.scratch.measure.set(None);
+        }
+        if old.trades.iter().map(|source| &source.origin).ne(new.trades.iter().map(|source| &source.origin))
+            || origin(old) != origin(new)
+            || old.adjustments.symbol != new.adjustments.symbol
+        {
+            (self.view.selected, self.cause) = (None, None);
+            self.view.filter.clear();
+            self.dismissed.clear();
+        }
+        self.document = document;
+    }
+
+    /// Collects finished work, and starts what the state now calls for.
+    pub(super) fn advance(&mut self) {
+        let context = self.context.clone();
+        if let Some(mut opening) = self.opening.take() {
+            opening.update(&context, &self.runtime.library).into_iter().for_each(|error| self.complain(error));
+            if let Some(cause) = opening.inspection.take_failure() {
+                self.complain(Notice::warning(format!("The file could not be read: {cause}.")));
+                opening.advance(false);
+                context.request_repaint();
+            }
+            if !opening.waiting.is_empty() {
+                self.opening = Some(opening);
+            } else if let Some((document, is_new)) = opening.into_document(self.document.clone()) {
+                document
+                    .files()
+                    .iter()
+                    .filter(|path| !self.document.files().contains(path))
+                    .for_each(|path| self.preferences.remember(path));
+                if is_new { self.arriving = Some(document) } else { self.set_document(document) }
+            }
+        }
+        if let Some(arriving) = self.arriving.clone() {
+            let library = self.runtime.library.clone();
+            self.first_look
+                .want(&context, arriving.clone(), move |document, _| Some(first_look(&library, document.clone())));
+            let ready = self
+                .first_look
+                .result(&arriving)
+                .map(|ready| (**ready).clone())
+                .or(self.first_look.take_failure().map(|_| arriving));
+            if let Some(Document { inputs, dates, rules, proposed, .. }) = ready {
+                self.view.screen = if inputs.prices.is_some() { Screen::Review } else { Screen::Account };
+                self.set_document(Document { inputs, dates, rules, proposed, ..self.document.clone() });
+                self.arriving = None;
+                self.first_look.clear();
+            }
+        }
+        self.runtime.update(&context, &self.document, &self.view, &self.notebook, self.cause);
+        let mut failures: Vec<String> = self.runtime.jobs().into_iter().filter_map(|job| job.take_failure()).collect();
+        for (mut job, workspace) in std::mem::take(&mut self.chores) {
+            job.want(&context, (), |_, _| None);
+            match job.last().map(|outcome| outcome.as_ref()) {
+                Some(Ok(done)) => {
+                    self.toast = Some((done.clone(), Instant::now()));
+                    workspace
+                        .inspect(|path| self.preferences.remember(path))
+                        .into_iter()
+                        .for_each(|path| self.preferences.workspace = Some(path));
+                }
+                Some(Err(error)) => self.complain(Notice::warning(error.to_string())),
+                None if job.is_running() => self.chores.push((job, workspace)),
+                None => failures.extend(job.take_failure()),
+            }
+        }
+        for cause in failures {
+            self.complain(Notice::warning(format!(
+                "A calculation failed, which is a fault in Hindsight: {cause}. Your files and notes are unharmed."
+            )));
+        }
+    }
+
+    pub(super) fn write(&mut self, export: Export, path: PathBuf) {
+        let (path, inputs) = (export.completed(&path), self.document.files());
+        let workspace = matches!(export, Export::Workspace { .. }).then(|| path.clone());
+        self.start_chore(workspace, move || export.write(&path, &inputs).map(|()| format!("Saved {}", path.display())));
+    }
+
+    pub(super) fn start_chore(
+        &mut self,
+        workspace: Option<PathBuf>,
+        work: impl FnOnce() -> Result<String, ExportError> + Send + 'static,
+    ) {
+        let mut job = Job::default();
+        job.want(&self.context, (), |_, _| Some(work()));
+        self.chores.push((job, workspace));
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            document: self.document.clone(),
+            view: self.view.clone(),
+            notebook: self.notebook.clone(),
+            preferences: self.preferences.clone(),
+        }
+    }
+
+    fn set_title(&mut self) {
+        let workspace = self
+            .preferences
+            .workspace
+            .as_ref()
+            .and_then(|path| path.file_stem())
+            .map(|name| name.to_string_lossy().into_owned());
+        let parts =
+            [self.review().map(|review| review.study.series.name().to_string()), workspace, Some("Hindsight".into())];
+        let title = parts.into_iter().flatten().collect::<Vec<_>>().join(" – ").replace(char::is_control, " ");
+        if title != self.title {
+            self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let context = self.context.clone();
+        self.advance();
+        let mut actions: Vec<Action> = Vec::new();
+        let has_dialog = self.dialog.is_some() || self.opening.as_ref().is_some_and(|opening| opening.is_asking);
+        if has_dialog {
+            let quits = Command::Quit
+                .entry()
+                .is_some_and(|quit| context.input_mut(|input| input.consume_shortcut(&quit.keys[0])));
+            actions.extend(quits.then_some(Action::Run(Command::Quit)));
+        } else {
+            actions.extend(command::pressed(&context).into_iter().map(Action::Run));
+        }
+        let dropped: Vec<Source> =
+            context.input(|input| input.raw.dropped_files.iter().map(|file| Source::file(file.path())).collect());
+        actions.extend((!dropped.is_empty()).then_some(Action::Open(dropped)));
+
+        panels::show(self, ui, &mut actions);
+        dialogs::show(self, &mut actions);
+
+        if !actions.is_empty() {
+            context.request_repaint();
+        }
+        actions.into_iter().for_each(|action| self.apply(action));
+        self.advance();
+        let is_mid_gesture = context.input(|input| input.pointer.any_down()) || context.text_edit_focused();
+        if self.opening.is_none() && self.arriving.is_none() {
+            if !is_mid_gesture {
+                self.history.settle(&self.document);
+            }
+            self.autosave.update(&context, self.snapshot());
+        } else {
+            self.autosave.update_notes(&context, &self.notebook);
+        }
+        self.set_title();
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.chores.iter_mut().for_each(|(job, _)| job.wait());
+        if let Err(error) = self.autosave.finish() {
+            eprintln!("error: {error}");
+        }
+    }
+}

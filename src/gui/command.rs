@@ -1,0 +1,178 @@
+//! The one table of commands. It feeds the menus, the keys and the list of keys.
+
+use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Open,
+    OpenPath,
+    AddTrades,
+    OpenSample,
+    DataSettings,
+    Reload,
+    Save,
+    SaveAs,
+    ExportChart,
+    CopyChart,
+    ExportTable,
+    ExportReport,
+    Quit,
+    Undo,
+    Redo,
+    Fit,
+    PinPolicy,
+    ReviewVisible,
+    ReviewAll,
+    EditNote,
+    Filter,
+    ZoomIn,
+    ZoomOut,
+    PanLeft,
+    PanRight,
+    GoToStart,
+    GoToEnd,
+    GoToDate,
+    ResetView,
+    NextTrade,
+    PreviousTrade,
+    Deselect,
+    LogScale,
+    PercentScale,
+    ReviewScreen,
+    CompareScreen,
+    AccountScreen,
+    ChartOnly,
+    SwitchTheme,
+    SystemTheme,
+    Keys,
+    About,
+}
+
+pub struct Entry {
+    pub command: Command,
+    pub title: &'static str,
+    /// The first is the one shown.
+    pub keys: &'static [KeyboardShortcut],
+}
+
+const fn key(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(modifiers, key)
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const ALT: Modifiers = Modifiers::ALT;
+
+macro_rules! entries {
+    ($($command:ident $title:literal $($modifiers:ident $key:ident)*,)*) => {
+        &[$(Entry { command: Command::$command, title: $title, keys: &[$(key($modifiers, Key::$key)),*] }),*]
+    };
+}
+
+/// Each menu, and its entries in groups.
+pub const MENUS: [(&str, &[&[Entry]]); 4] = [
+    (
+        "File",
+        &[
+            entries![
+                Open "Open…" CTRL O,
+                OpenPath "Open by path…" CTRL L,
+                AddTrades "Add another export…" CTRL_SHIFT O,
+                OpenSample "Open the sample",
+            ],
+            entries![DataSettings "Data and settings…" CTRL D, Reload "Read the files again" PLAIN F5,],
+            entries![Save "Save workspace" CTRL S, SaveAs "Save workspace as…" CTRL_SHIFT S,],
+            entries![
+                ExportChart "Export chart…" CTRL E,
+                CopyChart "Copy chart" ALT C,
+                ExportTable "Export table…" CTRL_SHIFT E,
+                ExportReport "Export report…" CTRL R,
+            ],
+            entries![Quit "Quit" CTRL Q,],
+        ],
+    ),
+    (
+        "Edit",
+        &[
+            entries![Undo "Undo" CTRL Z, Redo "Redo" CTRL_SHIFT Z CTRL Y,],
+            entries![Fit "Fit the policy to this series" ALT F, PinPolicy "Pin this policy" ALT K,],
+            entries![ReviewVisible "Review what is visible" ALT V, ReviewAll "Review all dates" ALT A,],
+            entries![EditNote "Edit the note" PLAIN F2, Filter "Filter the trades" CTRL F,],
+        ],
+    ),
+    (
+        "View",
+        &[
+            entries![
+                ZoomIn "Zoom in" PLAIN Plus PLAIN Equals,
+                ZoomOut "Zoom out" PLAIN Minus,
+                PanLeft "Pan left" PLAIN ArrowLeft,
+                PanRight "Pan right" PLAIN ArrowRight,
+                GoToStart "Go to the first bar" PLAIN Home,
+                GoToEnd "Go to the last bar" PLAIN End,
+                GoToDate "Go to date…" ALT G,
+                ResetView "Reset the view" ALT R,
+            ],
+            entries![NextTrade "Next trade" PLAIN N, PreviousTrade "Previous trade" PLAIN P, Deselect "Clear the selection" PLAIN Escape,],
+            entries![LogScale "Logarithmic scale" ALT L, PercentScale "Percent scale" ALT P,],
+            entries![ReviewScreen "Review screen" CTRL Num1, CompareScreen "Compare screen" CTRL Num2, AccountScreen "Account screen" CTRL Num3,],
+            entries![ChartOnly "Hide or show the panels" PLAIN F11, SwitchTheme "Switch light and dark" ALT T, SystemTheme "Follow the system's theme",],
+        ],
+    ),
+    ("Help", &[entries![Keys "Keys and gestures" PLAIN F1, About "About Hindsight",]]),
+];
+
+pub const GESTURES: [(&str, &str); 8] = [
+    ("Wheel", "Zoom at the pointer"),
+    ("Drag", "Pan"),
+    ("Drag an axis", "Scale it"),
+    ("Drag a pane's top edge", "Resize the pane"),
+    ("Shift+drag", "Measure a move"),
+    ("Click a marker", "Select its trade"),
+    ("Double-click", "Reset the view"),
+    ("Tab, Space", "Move between controls, and use one"),
+];
+
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten())
+}
+
+impl Command {
+    pub fn entry(self) -> Option<&'static Entry> {
+        entries().find(|entry| entry.command == self)
+    }
+}
+
+impl Entry {
+    pub fn key_text(&self, context: &Context) -> String {
+        let text = self.keys.first().map(|keys| context.format_shortcut(keys)).unwrap_or_default();
+        [("Plus", "+"), ("Minus", "−"), ("Left", "←"), ("Right", "→"), ("Escape", "Esc")]
+            .iter()
+            .find(|(name, _)| *name == text)
+            .map_or(text.clone(), |(_, sign)| (*sign).into())
+    }
+}
+
+/// The commands whose keys were pressed. A field keeps the keys that type or edit, and any focused control its arrows.
+pub fn pressed(context: &Context) -> Vec<Command> {
+    let (is_typing, has_focus) = (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));
+    let is_free = |entry: &Entry, keys: &KeyboardShortcut| match keys.logical_key {
+        Key::F1 | Key::F5 | Key::F11 => true,
+        Key::Escape => !has_focus && !context.any_popup_open(),
+        Key::ArrowLeft | Key::ArrowRight => !has_focus,
+        _ => !is_typing || keys.modifiers.command && !matches!(entry.command, Command::Undo | Command::Redo),
+    };
+    let mut bound: Vec<(&Entry, &KeyboardShortcut)> = entries()
+        .flat_map(|entry| entry.keys.iter().map(move |keys| (entry, keys)))
+        .filter(|(entry, keys)| is_free(entry, keys))
+        .collect();
+    // A shortcut also matches with Shift or Alt added, so those that name them go first.
+    bound.sort_by_key(|(_, keys)| !(keys.modifiers.shift || keys.modifiers.alt));
+    context.input_mut(|input| {
+        let presses = |(entry, keys): (&Entry, &KeyboardShortcut)| {
+            std::iter::repeat_n(entry.command, input.count_and_consume_key(keys.modifiers, keys.logical_key))
+        };
+        bound.into_iter().flat_map(presses).collect()
+    })
+}

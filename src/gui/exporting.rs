@@ -1,0 +1,113 @@
+//! What can be exported, held so that it can be written off the UI thread.
+
+use std::{path::Path, sync::Arc};
+
+use super::{job::Same, loading::Loaded, runtime::Reviewed};
+use crate::{
+    chart::{Caption, Page, Scene, Theme},
+    export::{self, ExportError, ImageFormat, ImageSize, ReportContents, write_file},
+    indicators::Indicators,
+    market::{FillKey, Notebook, Notice},
+    progress::Progress,
+    report::Table,
+    review::Judgement,
+    workspace::{self, Workspace},
+};
+
+/// A chart that can be laid out at any size.
+#[derive(Clone)]
+pub struct Picture {
+    pub name: String,
+    pub caption: Caption,
+    pub lay_out: Arc<dyn Fn(&Page) -> Scene + Send + Sync>,
+}
+
+impl Picture {
+    pub fn scene(&self, size: ImageSize, theme: Theme) -> Scene {
+        (self.lay_out)(&Page { size: size.in_points(), theme, caption: Some(self.caption.clone()) })
+    }
+}
+
+#[derive(Clone)]
+pub enum Export {
+    Chart { picture: Picture, format: ImageFormat, size: ImageSize, theme: Theme },
+    Table { name: String, make: Arc<dyn Fn() -> Table + Send + Sync> },
+    Report { reviewed: Same<Reviewed>, indicators: Option<Same<Indicators>>, workspace: Box<Workspace> },
+    Workspace { workspace: Box<Workspace>, loaded: Option<Same<Loaded>> },
+}
+
+impl Export {
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Self::Chart { format, .. } => format.extension(),
+            Self::Table { .. } => "csv",
+            Self::Report { .. } => "html",
+            Self::Workspace { .. } => workspace::EXTENSION,
+        }
+    }
+
+    /// A name to offer, safe on any system.
+    pub fn file_name(&self, symbol: &str) -> String {
+        let kind = match self {
+            Self::Chart { picture, .. } => &picture.name,
+            Self::Table { name, .. } => name,
+            Self::Report { .. } | Self::Workspace { .. } => "review",
+        };
+        let name = format!("{symbol} {kind}");
+        let words: Vec<&str> =
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(12).collect();
+        format!("{}.{}", words.join("-"), self.extension())
+    }
+
+    /// A typed name keeps any extension that suits the export, and is given one otherwise.
+    pub fn completed(&self, path: &Path) -> std::path::PathBuf {
+        let suits = match self {
+            Self::Chart { .. } => ImageFormat::of(path).is_ok(),
+            _ => path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(self.extension())),
+        };
+        if suits { path.into() } else { path.with_added_extension(self.extension()) }
+    }
+
+    pub fn write(&self, path: &Path, inputs: &[std::path::PathBuf]) -> Result<(), ExportError> {
+        match self {
+            Self::Chart { picture, size, theme, .. } => {
+                let format = ImageFormat::of(path)?;
+                write_file(path, inputs, |out| out.write_all(&format.encode(&picture.scene(*size, *theme), *size)?))
+            }
+            Self::Table { make, .. } => write_file(path, inputs, |out| export::table_csv(&make(), out)),
+            Self::Report { reviewed, indicators, workspace } => write_file(path, inputs, |out| {
+                let judgement =
+                    &Judgement::new(reviewed.review(), &Progress::default()).ok_or(std::io::ErrorKind::Interrupted)?;
+                let read = reviewed.loaded.problems.iter().map(|problem| &problem.notice);
+                let notices: &Vec<Notice> = &read.chain(&reviewed.notices).cloned().collect();
+                let (subject, look, inputs) = (&reviewed.subject, &workspace.document.look, &reviewed.loaded.inputs);
+                let contents = ReportContents {
+                    subject,
+                    indicators: indicators.as_deref(),
+                    look,
+                    judgement,
+                    notebook: &workspace.notes,
+                    inputs,
+                    notices,
+                };
+                out.write_all(export::html_report(&contents)?.as_bytes())
+            }),
+            Self::Workspace { workspace, loaded } => {
+                Workspace { notes: own_notes(&workspace.notes, loaded.as_deref(), path), ..(**workspace).clone() }
+                    .save(path)
+            }
+        }
+    }
+}
+
+/// A workspace may be shared, so it takes only the notes on its own trades, and those that it already had.
+fn own_notes(all: &Notebook, loaded: Option<&Loaded>, path: &Path) -> Notebook {
+    let had = Workspace::open(path).map(|saved| saved.notes).unwrap_or_default();
+    let fills = loaded.iter().flat_map(|loaded| &loaded.trades).flat_map(|file| &file.fills);
+    let own: std::collections::HashSet<FillKey> =
+        fills.filter(|fill| all.on(fill).is_some()).map(|fill| fill.key()).chain(had.keys().cloned()).collect();
+    let mut notes = all.clone();
+    notes.retain(|fill| own.contains(fill));
+    notes.merge(had);
+    notes
+}

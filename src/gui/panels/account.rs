@@ -1,0 +1,129 @@
+//! The account overview: what a broker's export shows with no prices, and what a folder of prices adds.
+
+use std::sync::Arc;
+
+use eframe::egui::{Align, Button, Frame, Label, Layout, Panel, RichText, Ui};
+
+use crate::{
+    account::{Holding, Overview},
+    gui::{
+        Action, App, Command,
+        exporting::Export,
+        job::Watched,
+        widgets::{self, bold, command_button, drop_down},
+    },
+    market::format::counted,
+    report::account_trips_table,
+    review::RoundTrip,
+};
+
+/// Some of the round trips of some symbols, counted through all of them.
+fn trips(holdings: &[Holding], rows: std::ops::Range<usize>) -> impl Iterator<Item = (&Holding, &RoundTrip)> {
+    let mut before = 0;
+    holdings.iter().flat_map(move |holding| {
+        let own = &holding.record.trips;
+        let within = |row: usize| row.saturating_sub(before).min(own.len());
+        let part = &own[within(rows.start)..within(rows.end)];
+        before += own.len();
+        part.iter().map(move |trip| (holding, trip))
+    })
+}
+
+fn selected(app: &App, overview: &Overview) -> Option<usize> {
+    let symbol = app.scratch.account_symbol.borrow();
+    overview
+        .holdings
+        .iter()
+        .position(|holding| Some(&holding.symbol) == symbol.as_ref())
+        .or((overview.holdings.len() == 1).then_some(0))
+}
+
+/// The symbols, or the round trips once one symbol is chosen.
+pub fn export(app: &App) -> Option<Export> {
+    let account = app.runtime.overview.last().filter(|account| !account.overview.holdings.is_empty())?.clone();
+    Some(match selected(app, &account.overview) {
+        None => Export::Table { name: "account".into(), make: Arc::new(move || account.table.clone()) },
+        Some(at) => Export::Table {
+            name: "round trips".into(),
+            make: Arc::new(move || account_trips_table(trips(&account.overview.holdings[at..=at], 0..usize::MAX))),
+        },
+    })
+}
+
+pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
+    if app.document.inputs.trades.is_empty() && !app.is_opening() {
+        return super::invite(
+            app,
+            ui,
+            "Open or drop your broker's export to see your account. It needs no prices.",
+            actions,
+        );
+    }
+    let Some((overview, table)) = app.runtime.overview.last().map(|account| (&account.overview, &account.table)) else {
+        return;
+    };
+    if app.runtime.overview.is_slow() {
+        ui.multiply_opacity(0.55);
+    }
+    let (theme, chosen) = (app.theme(), selected(app, overview));
+    let holdings = chosen.map_or(overview.holdings.as_slice(), |at| &overview.holdings[at..=at]);
+    let count: usize = holdings.iter().map(|holding| holding.record.trips.len()).sum();
+    let most = ui.available_height();
+    Panel::bottom("account trips")
+        .resizable(true)
+        .default_size(most * 0.42)
+        .size_range(80.0..=most * 0.8)
+        .frame(Frame::new().inner_margin(12))
+        .show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.label(bold(counted(count, "round trip"), 14.0));
+                let symbols =
+                    overview.holdings.iter().enumerate().map(|(at, holding)| (Some(at), holding.symbol.clone()));
+                if overview.holdings.len() > 1
+                    && let Some(at) = drop_down(
+                        ui,
+                        "Symbol",
+                        150.0,
+                        &chosen,
+                        [(None, "All symbols".into())].into_iter().chain(symbols),
+                    )
+                {
+                    app.scratch.account_symbol.replace(at.map(|at| overview.holdings[at].symbol.clone()));
+                }
+                if let Some(holding) = chosen.map(|at| &overview.holdings[at]) {
+                    let is_open = app
+                        .review()
+                        .and_then(|review| review.study.record.as_ref()?.ledger.fills.first())
+                        .is_some_and(|fill| *fill.fill.symbol == *holding.symbol);
+                    let title =
+                        if is_open || holding.prices.is_some() { "Review on the chart" } else { "Open its prices…" };
+                    if ui.add(Button::new(title).selected(true)).clicked() {
+                        actions.push(if is_open {
+                            Action::Run(Command::ReviewScreen)
+                        } else {
+                            Action::OpenSymbol(holding.symbol.clone(), holding.prices.clone())
+                        });
+                    }
+                }
+            });
+            widgets::long_table(ui, &theme, count, None, |rows| account_trips_table(trips(holdings, rows)));
+        });
+    Frame::new().inner_margin(12).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(bold("P&L by symbol", 14.0));
+            let hint = "A folder with one file for each symbol, named after it, such as NVDA.csv";
+            actions.extend(ui.button("Folder of prices…").on_hover_text(hint).clicked().then_some(Action::AskForFolder));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                command_button(app, ui, Button::new("CSV"), Command::ExportTable, actions);
+                let text = match &app.document.price_folder {
+                    Some(folder) => folder.display().to_string(),
+                    None => "With a folder of prices, each symbol also gets its ratio, hit rate and largest cause of the gap.".into(),
+                };
+                widgets::aligned(ui, false, |ui| ui.add(Label::new(RichText::new(text).weak()).truncate()));
+            });
+        });
+        if let Some(row) = widgets::table(ui, &theme, table, chosen) {
+            app.scratch.account_symbol.replace((chosen != Some(row)).then(|| overview.holdings[row].symbol.clone()));
+        }
+    });
+}

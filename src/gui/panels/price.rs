@@ -1,0 +1,215 @@
+//! The price chart, and the gestures that move it.
+
+use std::sync::Arc;
+
+use eframe::egui::{self, CursorIcon, Pos2, Response, Sense, Ui, WidgetInfo, emath::GuiRounding};
+
+use crate::{
+    chart::{Caption, Focus, Geometry, Marker, Page, Point, PriceChart, Viewport},
+    gui::{Action, App, exporting::Picture, job::Same, scene_view},
+    market::format::counted,
+    review::Footprint,
+};
+
+/// What a drag does is decided by where it starts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Drag {
+    Pan,
+    ScaleTime,
+    ScalePrice,
+    /// The edge above this pane.
+    Resize(usize),
+    Measure,
+}
+
+/// The lit cause's bars, while they are of the bars on screen.
+fn footprint(app: &App) -> Option<&Same<Option<Footprint>>> {
+    let ((of, cause), footprint) = app.runtime.footprint.last_with_input()?;
+    (Some(*cause) == app.cause && Arc::ptr_eq(&of.review().study, &app.review()?.study)).then_some(footprint)
+}
+
+pub fn picture(app: &App) -> Option<Picture> {
+    let (reviewed, indicators, footprint) =
+        (app.reviewed()?.clone(), app.runtime.indicators.last().cloned(), footprint(app).cloned());
+    let (look, viewport, trip, measure) =
+        (app.document.look.clone(), app.viewport()?, app.selected_trip(), app.scratch.measure.get());
+    let mut caption = Caption::of(reviewed.review(), &reviewed.loaded.inputs.trade_names());
+    if let Some(cause) = app.cause {
+        caption.policy += &format!("  ·  lit: {}", cause.title().to_lowercase());
+    }
+    let lay_out = Arc::new(move |page: &Page| {
+        let focus = Focus { pointer: None, trip, cause: footprint.as_deref().and_then(Option::as_ref), measure };
+        PriceChart { subject: &reviewed.subject, indicators: indicators.as_deref(), look: &look, viewport, focus }
+            .lay_out(page)
+            .0
+    });
+    Some(Picture { name: "chart".into(), caption, lay_out })
+}
+
+pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
+    let Some((reviewed, before)) = app.reviewed().zip(app.viewport()) else { return };
+    let area = ui.available_rect_before_wrap().round_to_pixels(1.0);
+    let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
+    let local = |at: Pos2| -> Point { (at - area.min).into() };
+    let pointer = response.hover_pos().or(response.interact_pointer_pos()).map(local);
+
+    // Gestures are read against the last frame's geometry, so that this frame already shows them.
+    let last = app.scratch.geometry.borrow().clone().map(|(geometry, _)| geometry);
+    let (mut viewport, count) = (before, reviewed.review().study.series.count());
+    if let Some((geometry, pointer)) = last.as_ref().zip(pointer) {
+        let (pressed_at, is_measuring) =
+            ui.input(|input| (input.pointer.press_origin().map(local), input.modifiers.shift));
+        if response.drag_started() {
+            let start = pressed_at.unwrap_or(pointer);
+            app.scratch.drag.set(Some(drag_at(geometry, start, is_measuring)));
+            app.scratch
+                .measure
+                .set((app.scratch.drag.get() == Some(Drag::Measure)).then(|| [snapped(geometry, start); 2]));
+        }
+        let drag = app.scratch.drag.get().filter(|_| response.dragged());
+        ui.ctx().set_cursor_icon(match drag.unwrap_or(drag_at(geometry, pointer, true)) {
+            Drag::Pan => CursorIcon::Grabbing,
+            Drag::ScaleTime => CursorIcon::ResizeHorizontal,
+            Drag::ScalePrice | Drag::Resize(_) => CursorIcon::ResizeVertical,
+            Drag::Measure => CursorIcon::Crosshair,
+        });
+        // The first frame of a drag also owes the way from the press to where it was recognised.
+        let moved = match pressed_at.filter(|_| response.drag_started()) {
+            Some(start) => egui::Vec2::from(pointer) - egui::Vec2::from(start),
+            None => response.drag_delta(),
+        };
+        viewport = drag.map_or(viewport, |drag| dragged(app, drag, geometry, viewport, (pointer, moved), actions));
+        viewport = scrolled(ui, &response, geometry, viewport, pointer, count).kept_on(count);
+    }
+    if response.double_clicked() {
+        let is_on_price_axis =
+            last.as_ref().zip(pointer).is_some_and(|(geometry, pointer)| geometry.price_axis().contains(pointer));
+        let reset = is_on_price_axis.then_some(Viewport { prices: None, ..viewport });
+        actions.push(Action::look(move |view| view.viewport = reset));
+    } else if viewport != before {
+        actions.push(Action::look(move |view| view.viewport = Some(viewport)));
+    }
+
+    let is_moving = response.dragged() && app.scratch.drag.get() != Some(Drag::Measure);
+    let cause = footprint(app).and_then(|footprint| footprint.as_ref());
+    let focus = Focus {
+        pointer: pointer.filter(|_| !is_moving),
+        trip: app.selected_trip(),
+        cause,
+        measure: app.scratch.measure.get(),
+    };
+    let chart = PriceChart {
+        subject: &reviewed.subject,
+        indicators: app.runtime.indicators.last().map(|indicators| &**indicators),
+        look: &app.document.look,
+        viewport,
+        focus,
+    };
+    let (scene, geometry, marker) =
+        chart.lay_out(&Page { size: area.size().into(), theme: app.theme(), caption: None });
+    scene_view::paint(ui, area.min, &scene);
+    if marker.is_some() && !response.dragged() {
+        ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
+    }
+    if response.clicked() || response.drag_started() {
+        // The arrow keys go to the chart once nothing else has them.
+        ui.memory_mut(|memory| memory.focused().into_iter().for_each(|focused| memory.surrender_focus(focused)));
+    }
+    if response.clicked() {
+        app.scratch.measure.set(None);
+        if let Some(Marker::Trip(trip)) = marker {
+            actions.push(Action::Select { trip: Some(trip), is_framed: false });
+        }
+    }
+    response.widget_info(|| {
+        let (review, bars) = (reviewed.review(), &geometry.bars);
+        let (series, optimum) = (&review.study.series, counted(review.optimal.positions.len(), "optimal position"));
+        WidgetInfo::labeled(
+            egui::Role::Image,
+            true,
+            format!(
+                "Price chart, {} to {}; the review has {optimum}",
+                series.label(bars.start),
+                series.label(bars.end - 1)
+            ),
+        )
+    });
+    app.scratch.chart_size.set(area.size());
+    app.scratch.geometry.replace(Some((geometry, area.min)));
+}
+
+fn drag_at(geometry: &Geometry, at: Point, is_measuring: bool) -> Drag {
+    match (1..geometry.panes.len()).find(|pane| (geometry.panes[*pane].area.top - at[1]).abs() <= 3.5) {
+        Some(pane) => Drag::Resize(pane),
+        None if geometry.price_axis().contains(at) => Drag::ScalePrice,
+        None if geometry.time_axis().contains(at) => Drag::ScaleTime,
+        None if is_measuring => Drag::Measure,
+        None => Drag::Pan,
+    }
+}
+
+/// The bar and the price at a point, kept within the price pane.
+fn snapped(geometry: &Geometry, [x, y]: Point) -> [f64; 2] {
+    let area = geometry.price_area();
+    [geometry.bar_at(x) as f64, geometry.price_at(y.clamp(area.top, area.bottom)).max(1e-12)]
+}
+
+fn dragged(
+    app: &App,
+    drag: Drag,
+    geometry: &Geometry,
+    viewport: Viewport,
+    (pointer, moved): (Point, egui::Vec2),
+    actions: &mut Vec<Action>,
+) -> Viewport {
+    let count = app.review().map_or(1, |review| review.study.series.count());
+    match drag {
+        Drag::Pan => Viewport {
+            prices: viewport.prices.map(|_| geometry.prices_moved(moved.y, 1.0)),
+            ..viewport.panned(f64::from(-moved.x / geometry.bar_width()))
+        },
+        Drag::ScaleTime => viewport.zoomed(viewport.right.min(count as f64), f64::from(moved.x * 0.006).exp(), count),
+        Drag::ScalePrice => stretched(geometry, viewport, moved.y * 0.006),
+        Drag::Measure => {
+            app.scratch.measure.set(app.scratch.measure.get().map(|[start, _]| [start, snapped(geometry, pointer)]));
+            viewport
+        }
+        Drag::Resize(lower) => {
+            if let Some([above, below]) = geometry.panes.get(lower - 1..=lower).map(|pair| [pair[0], pair[1]]) {
+                let (both, mut heights) = (above.area.height() + below.area.height(), app.document.look.heights);
+                let share = (below.area.bottom - pointer[1]).min(both - 30.0).max(30.0) / both.max(60.0);
+                let weight = heights[above.pane as usize] + heights[below.pane as usize];
+                (heights[above.pane as usize], heights[below.pane as usize]) = (weight * (1.0 - share), weight * share);
+                actions.push(Action::edit(move |document| document.look.heights = heights));
+            }
+            viewport
+        }
+    }
+}
+
+/// Stretches the price axis by `e^by`, unless that would leave nothing sensible in view.
+fn stretched(geometry: &Geometry, viewport: Viewport, by: f32) -> Viewport {
+    let [low, high] = geometry.prices_moved(0.0, by.exp());
+    let is_sensible = high - low > 1e-7 * high.abs() && high < 1e15 && low > -1e15;
+    if is_sensible { Viewport { prices: Some([low, high]), ..viewport } } else { viewport }
+}
+
+fn scrolled(
+    ui: &Ui,
+    response: &Response,
+    geometry: &Geometry,
+    viewport: Viewport,
+    pointer: Point,
+    count: usize,
+) -> Viewport {
+    let (wheel, pinch) = ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta()));
+    if !response.hovered() || (wheel == egui::Vec2::ZERO && pinch == 1.0) {
+        return viewport;
+    } else if geometry.price_axis().contains(pointer) {
+        return stretched(geometry, viewport, -wheel.y * 0.003);
+    }
+    let anchor = geometry.position_at(pointer[0].min(geometry.plots().right));
+    viewport
+        .zoomed(anchor, f64::from((-wheel.y * 0.004).exp() / pinch), count)
+        .panned(f64::from(-wheel.x / geometry.bar_width()))
+}

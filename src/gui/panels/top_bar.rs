@@ -1,0 +1,112 @@
+//! Menus, what is being reviewed, and the screens.
+
+use eframe::egui::{Align, Button, Label, Layout, MenuBar, RichText, ScrollArea, Ui};
+
+use crate::{
+    gui::{
+        Action, App, Command,
+        command::MENUS,
+        widgets::{bold, command_button, drop_down},
+    },
+    import::Source,
+    market::{Interval, format::excerpt},
+    workspace::Screen,
+};
+
+pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding = [8.0, 4.0].into();
+        for (title, groups) in MENUS {
+            ui.menu_button(title, |ui| {
+                ui.set_min_width(250.0);
+                ScrollArea::vertical()
+                    .max_height(ui.ctx().content_rect().height() - 56.0)
+                    .min_scrolled_height(640.0)
+                    .show(ui, |ui| {
+                        ui.spacing_mut().item_spacing.y = 2.0;
+                        for (index, group) in groups.iter().enumerate() {
+                            if index > 0 {
+                                ui.separator();
+                            }
+                            for entry in *group {
+                                let button = Button::new(entry.title).shortcut_text(entry.key_text(ui.ctx()));
+                                actions.extend(
+                                    ui.add_enabled(app.can_run(entry.command), button)
+                                        .clicked()
+                                        .then_some(Action::Run(entry.command)),
+                                );
+                                if entry.command == Command::OpenPath {
+                                    recent(app, ui, actions);
+                                }
+                            }
+                        }
+                    });
+            });
+        }
+        ui.reset_style();
+        ui.add_space(if ui.available_width() > 900.0 { 18.0 } else { 2.0 });
+        subject(app, ui, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let screens = [
+                (Screen::Account, "Account", Command::AccountScreen),
+                (Screen::Compare, "Compare", Command::CompareScreen),
+                (Screen::Review, "Review", Command::ReviewScreen),
+            ];
+            let width = if ui.available_width() > 420.0 { 84.0 } else { 0.0 };
+            for (screen, title, command) in screens {
+                let button = Button::new((eframe::egui::Atom::grow(), title, eframe::egui::Atom::grow())).gap(0.0);
+                command_button(
+                    app,
+                    ui,
+                    button.selected(app.view.screen == screen).min_size([width, 24.0].into()),
+                    command,
+                    actions,
+                );
+            }
+            let names = app.document.inputs.trade_names().join(", ");
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                if ui.available_width() > 40.0 {
+                    let text =
+                        if app.document.is_sample() { "Sample: real prices, simulated trades".into() } else { names };
+                    ui.add(Label::new(RichText::new(text).weak()).truncate());
+                }
+            });
+        });
+    });
+}
+
+fn recent(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
+    ui.add_enabled_ui(!app.preferences.recent.is_empty(), |ui| {
+        ui.menu_button("Open recent", |ui| {
+            for path in &app.preferences.recent {
+                let source = Source::file(path);
+                if ui.button(excerpt(&source.origin.name(), 60)).on_hover_text(path.display().to_string()).clicked() {
+                    actions.push(Action::Open(vec![source]));
+                }
+            }
+        });
+    });
+}
+
+fn subject(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
+    let Some(reviewed) = app.reviewed().filter(|_| app.view.screen != Screen::Account) else { return };
+    let (study, room) = (&reviewed.review().study, ui.available_width());
+    ui.label(bold(excerpt(study.series.name(), (((room - 500.0) / 9.0) as usize).clamp(6, 30)), 16.0))
+        .on_hover_text(study.series.name());
+    let own = reviewed.loaded.prices.as_ref().map_or(study.series.interval(), |prices| prices.series.interval());
+    let coarser = Interval::COMMON
+        .into_iter()
+        .filter(|interval| *interval > own)
+        .map(|interval| (Some(interval), interval.to_string()));
+    let options = [(None, own.to_string())].into_iter().chain(coarser);
+    if let Some(interval) = drop_down(ui, "Interval", 48.0, &app.document.inputs.adjustments.interval, options) {
+        actions.push(Action::edit(move |document| document.inputs.adjustments.interval = interval));
+    }
+    if ui
+        .add(Button::new(study.dates()).frame_when_inactive(false))
+        .on_hover_text("The reviewed dates. Click to change them.")
+        .clicked()
+    {
+        actions.push(Action::Run(Command::DataSettings));
+    }
+}

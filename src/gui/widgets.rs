@@ -1,0 +1,228 @@
+//! Small controls that several panels use.
+
+use std::{fmt::Display, str::FromStr};
+
+use eframe::egui::{self, Align, Button, DragValue, Label, Layout, Response, RichText, Sense, TextEdit, Ui, vec2};
+use egui_extras::{Column, TableBuilder};
+
+use super::{
+    Action, App, Command,
+    style::{color, font},
+};
+use crate::{
+    chart::Theme,
+    market::{Rate, format},
+    report::{Cell, Table},
+};
+
+pub const ROW_HEIGHT: f32 = 22.0;
+
+pub fn heading(ui: &mut Ui, text: &str) -> Response {
+    ui.label(RichText::new(text.to_uppercase()).small().weak().extra_letter_spacing(0.4))
+}
+
+pub fn bold(text: impl Into<String>, size: f32) -> RichText {
+    RichText::new(text).font(font(size, true))
+}
+
+/// A button that runs a command, and tells its key.
+pub fn command_button(app: &App, ui: &mut Ui, button: Button, command: Command, actions: &mut Vec<Action>) {
+    let hint = command
+        .entry()
+        .map(|entry| format!("{}   {}", entry.title.trim_end_matches('…'), entry.key_text(ui.ctx())))
+        .unwrap_or_default();
+    if ui.add_enabled(app.can_run(command), button).on_hover_text(hint.trim_end()).clicked() {
+        actions.push(Action::Run(command));
+    }
+}
+
+/// A row of buttons that fills the width. Each option is a value, a title and a hint; returns the one clicked.
+pub fn segmented<T: Copy + PartialEq>(ui: &mut Ui, current: Option<T>, options: &[(T, &str, &str)]) -> Option<T> {
+    let width = (ui.available_width() - 4.0 * (options.len() - 1) as f32) / options.len() as f32;
+    let mut clicked = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 2.0;
+        for (value, title, hint) in options {
+            if ui
+                .add_sized([width.floor(), 22.0], Button::new(*title).selected(current == Some(*value)))
+                .on_hover_text(*hint)
+                .clicked()
+            {
+                clicked = Some(*value);
+            }
+        }
+    });
+    clicked
+}
+
+/// Buttons as wide as their titles, of which one is chosen; returns the one clicked.
+pub fn choices<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    current: T,
+    options: impl IntoIterator<Item = (T, &'static str)>,
+) -> Option<T> {
+    options.into_iter().fold(None, |clicked, (value, title)| {
+        ui.add(Button::new(title).selected(value == current)).clicked().then_some(value).or(clicked)
+    })
+}
+
+/// A drop-down; returns the option chosen.
+pub fn drop_down<T: Clone + PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    current: &T,
+    options: impl IntoIterator<Item = (T, String)>,
+) -> Option<T> {
+    let options: Vec<(T, String)> = options.into_iter().collect();
+    let shown = options.iter().find(|(value, _)| value == current).map_or("", |(_, title)| title);
+    let mut chosen = None;
+    let list = |ui: &mut Ui| {
+        for (value, title) in &options {
+            if ui.selectable_label(value == current, title).clicked() {
+                chosen = Some(value.clone());
+            }
+        }
+    };
+    egui::ComboBox::from_id_salt(name)
+        .width(width)
+        .height(340.0)
+        .truncate()
+        .selected_text(shown)
+        .show_ui(ui, list)
+        .response
+        .accessible_name(name);
+    chosen.filter(|chosen| chosen != current)
+}
+
+/// A rate that can be typed, in percent unless it says `bp`.
+pub fn rate_field(rate: &mut f64, most: f64) -> DragValue<'_> {
+    let parse = |text: &str| text.parse::<Rate>().or_else(|_| format!("{text}%").parse()).ok().map(|rate| rate.0);
+    let speed = (*rate * 0.01).max(1e-6);
+    DragValue::new(rate)
+        .range(0.0..=most)
+        .speed(speed)
+        .max_decimals(8)
+        .update_while_editing(false)
+        .custom_parser(parse)
+        .custom_formatter(|rate, _| Rate(rate).to_string())
+}
+
+/// Text that stands for an optional value. Returns the value once it is typed, valid and new; empty is `Some(None)`.
+pub fn parsed_field<T: FromStr + Display + PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    hint: &str,
+    current: Option<&T>,
+) -> Option<Option<T>>
+where
+    T::Err: Display,
+{
+    let id = ui.scope_id().with(name);
+    let mut text =
+        ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| current.map(T::to_string).unwrap_or_default());
+    let field =
+        ui.add(TextEdit::singleline(&mut text).id(id).hint_text(hint).desired_width(190.0)).accessible_name(name);
+    let parsed = Some(text.trim()).filter(|text| !text.is_empty()).map(str::parse::<T>).transpose();
+    match &parsed {
+        Err(error) if !field.has_focus() => drop(
+            ui.add(Label::new(RichText::new(error.to_string()).small().color(ui.visuals().error_fg_color)).truncate()),
+        ),
+        _ => {}
+    }
+    // The text is kept only while it says something that the value does not.
+    let keeps_text = field.has_focus() || parsed.is_err();
+    ui.data_mut(|data| if keeps_text { _ = data.insert_temp(id, text) } else { data.remove::<String>(id) });
+    parsed.ok().filter(|value| !field.has_focus() && value.as_ref() != current)
+}
+
+pub fn cell(ui: &mut Ui, theme: &Theme, cell: &Cell) {
+    if cell.text.is_empty() {
+        return;
+    }
+    let label =
+        Label::new(RichText::new(format::excerpt(&cell.text, 200)).size(12.5).color(color(theme.tone(cell.tone))))
+            .truncate();
+    let response = aligned(ui, cell.is_figure, |ui| ui.add(label));
+    if let Some(hint) = &cell.hint {
+        response.on_hover_text(hint);
+    }
+}
+
+pub fn aligned<T>(ui: &mut Ui, is_right: bool, add: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.with_layout(
+        if is_right { Layout::right_to_left(Align::Center) } else { Layout::left_to_right(Align::Center) },
+        add,
+    )
+    .inner
+}
+
+pub fn text_width(ui: &Ui, text: &str) -> f32 {
+    ui.painter().layout_no_wrap(format::excerpt(text, 48), font(12.5, false), egui::Color32::PLACEHOLDER).size().x
+}
+
+/// A scrolling table whose rows are made only while they are in view; `rows` makes some of them. Returns the row clicked.
+pub fn long_table(
+    ui: &mut Ui,
+    theme: &Theme,
+    count: usize,
+    selected: Option<usize>,
+    rows: impl Fn(std::ops::Range<usize>) -> Table,
+) -> Option<usize> {
+    let (head, tail) = (rows(0..count.min(40)), rows(count.saturating_sub(10)..count));
+    let width = |column: usize| {
+        let texts = head
+            .rows
+            .iter()
+            .chain(&tail.rows)
+            .map(|row| row[column].text.as_str())
+            .chain([head.headers[column].as_str()]);
+        texts.map(|text| text_width(ui, text)).fold(0.0, f32::max) + 14.0
+    };
+    let widths: Vec<f32> = (0..head.headers.len()).map(width).collect();
+    let mut clicked = None;
+    egui::ScrollArea::horizontal().id_salt(&head.title).auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let builder = TableBuilder::new(ui)
+            .id_salt((&head.title, widths.len()))
+            .sense(Sense::CLICK)
+            .striped(true)
+            .auto_shrink([true, false])
+            .min_scrolled_height(0.0);
+        let header = |mut row: egui_extras::TableRow| {
+            for (column, title) in head.headers.iter().enumerate() {
+                row.col(|ui| {
+                    drop(aligned(ui, head.is_figure(column), |ui| ui.label(RichText::new(title).size(12.5).weak())))
+                });
+            }
+        };
+        widths
+            .iter()
+            .fold(builder, |builder, width| builder.column(Column::exact(*width)))
+            .header(ROW_HEIGHT, header)
+            .body(|body| {
+                body.rows(ROW_HEIGHT, count, |mut row| {
+                    let index = row.index();
+                    row.set_selected(selected == Some(index));
+                    for own in rows(index..index + 1).rows.iter().flatten() {
+                        row.col(|ui| cell(ui, theme, own));
+                    }
+                    clicked = row.response().clicked().then_some(index).or(clicked);
+                });
+            });
+    });
+    clicked
+}
+
+pub fn table(ui: &mut Ui, theme: &Theme, table: &Table, selected: Option<usize>) -> Option<usize> {
+    long_table(ui, theme, table.rows.len(), selected, |rows| {
+        Table::new(&table.title, &table.headers, table.rows[rows].to_vec())
+    })
+}
+
+/// Lays out one line in a box of a fixed width.
+pub fn boxed<T>(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui) -> T) -> T {
+    let (rect, _) = ui.allocate_exact_size(vec2(width, 19.0), Sense::hover());
+    add(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center))))
+}
