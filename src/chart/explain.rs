@@ -28,7 +28,7 @@ fn as_percent(rate: f64, decimals: usize) -> String {
 /// From zero to the values, with some room beyond them.
 fn with_zero(values: impl IntoIterator<Item = f64>) -> Extent {
     let extent = values.into_iter().collect::<Extent>().with(0.0);
-    padded(extent, if extent.low < 0.0 { 0.06 } else { 0.0 }, 0.06)
+    padded(extent, if extent.low < 0.0 { 0.09 } else { 0.0 }, 0.09)
 }
 
 fn swatch(name: impl std::fmt::Display, color: Color) -> (String, Color) {
@@ -70,22 +70,28 @@ pub fn breakdown_chart(page: &Page, grouping: Grouping, groups: &[review::Group]
     }
 }
 
-pub fn side_by_side_chart(page: &Page, comparison: &SideBySide, metric: Metric) -> Scene {
+pub fn side_by_side_chart(page: &Page, comparison: &SideBySide, metric: Metric, with_optimum: bool) -> Scene {
     let ((mut scene, room), theme) = (page.begin(&format!("{}, by policy and record", metric.title())), page.theme);
     let policies: Vec<&[review::Column]> = comparison.by_policy().collect();
-    let records = policies.first().copied().unwrap_or_default();
+    let (records, first) = (policies.first().copied().unwrap_or_default(), usize::from(!with_optimum));
     let color = |member: usize| match member {
         0 => theme.teal,
         _ if member + 1 == records.len() => theme.muted,
-        // A record and its what-if share a hue.
-        _ => [theme.text, theme.violet, theme.gold, Color::hex(0xe577b8)][(member - 1) / 2 % 4]
+        1 => theme.text,
+        2 => theme.gold,
+        // Each further record shares a hue with its what-if.
+        _ => [theme.violet, Color::hex(0xe577b8), Color::hex(0x9fb84a)][(member - 3) / 2 % 3]
             .mixed(theme.background, 0.45 * ((member - 1) % 2) as f32),
     };
-    let legend = records.iter().enumerate().map(|(member, column)| swatch(&column.record, color(member))).collect();
-    let values = with_zero(comparison.columns.iter().filter_map(|column| column.metrics.get(metric).ok()));
+    let legend =
+        records.iter().enumerate().skip(first).map(|(member, column)| swatch(&column.record, color(member))).collect();
+    let values = with_zero(
+        policies.iter().flat_map(|columns| &columns[first..]).filter_map(|column| column.metrics.get(metric).ok()),
+    );
     let mut plot = Plot::new(room, theme, legend, values, if metric.is_rate() { as_percent } else { format::grouped });
     let names: Vec<String> = policies.iter().map(|columns| columns[0].policy_name.clone()).collect();
-    plot.bars(&names, records.len(), |group, member| {
+    plot.bars(&names, records.len().saturating_sub(first), |group, member| {
+        let member = first + member;
         let column = policies[group].get(member)?;
         let figure = column.metrics.get(metric);
         Some((

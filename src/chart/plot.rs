@@ -177,6 +177,14 @@ impl Plot {
                 let left = centre + width * (member as f32 - per_group as f32 / 2.0);
                 let rect = Rect::spanning([left, self.y.at(0.0)], [left + (width - 1.0).max(1.0), self.y.at(value)]);
                 self.marks.rect(Rect { bottom: rect.bottom.max(rect.top + f32::from(value != 0.0)), ..rect }, color);
+                // A hint ends in the bar's figure, which is written on the chart too where it fits.
+                let figure = hint.rsplit(": ").next().unwrap_or_default();
+                let y = if value < 0.0 { rect.bottom + 8.0 } else { rect.top - 8.0 };
+                let label =
+                    Text::new([rect.centre()[0], y], figure, self.theme.muted).sized(10.5).aligned(Align::Centre);
+                if label.width() < if per_group == 1 { slot - 4.0 } else { width + 2.0 } {
+                    self.frame.text(label);
+                }
                 self.hits.push(Hit {
                     area: Rect { top: self.area.top, bottom: self.area.bottom, ..rect },
                     hint,

@@ -243,7 +243,7 @@ impl Run<'_> {
         if let Some(path) = output {
             let caption = Caption::across(&contenders[0].study, &comparison.columns[0].policy, &[]);
             self.write_chart(path, picture, caption, &loaded, |page| {
-                chart::side_by_side_chart(page, &comparison, metric)
+                chart::side_by_side_chart(page, &comparison, metric, true)
             })?;
         }
         if self.shared.json {

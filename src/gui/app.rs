@@ -231,17 +231,19 @@ impl App {
             }
         }
         if let Some(arriving) = self.arriving.clone() {
-            let library = self.runtime.library.clone();
-            self.first_look
-                .want(&context, arriving.clone(), move |document, _| Some(first_look(&library, document.clone())));
+            let (library, are_prices_new) =
+                (self.runtime.library.clone(), arriving.inputs.prices != self.document.inputs.prices);
+            self.first_look.want(&context, arriving.clone(), move |document, _| {
+                Some(first_look(&library, document.clone(), are_prices_new))
+            });
             let ready = self
                 .first_look
                 .result(&arriving)
                 .map(|ready| (**ready).clone())
                 .or(self.first_look.take_failure().map(|_| arriving));
-            if let Some(Document { inputs, dates, rules, proposed, .. }) = ready {
+            if let Some(Document { inputs, dates, rules, proposed, look, .. }) = ready {
                 self.view.screen = if inputs.prices.is_some() { Screen::Review } else { Screen::Account };
-                self.set_document(Document { inputs, dates, rules, proposed, ..self.document.clone() });
+                self.set_document(Document { inputs, dates, rules, proposed, look, ..self.document.clone() });
                 self.arriving = None;
                 self.first_look.clear();
             }
@@ -310,10 +312,9 @@ impl App {
             self.title = title;
         }
     }
-}
 
-impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    /// One frame.
+    pub fn show(&mut self, ui: &mut Ui) {
         let context = self.context.clone();
         self.advance();
         let mut actions: Vec<Action> = Vec::new();
@@ -348,6 +349,12 @@ impl eframe::App for App {
             self.autosave.update_notes(&context, &self.notebook);
         }
         self.set_title();
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {

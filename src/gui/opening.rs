@@ -9,6 +9,7 @@ use super::{
     loading::{Library, Loaded},
 };
 use crate::{
+    chart::Scale,
     import::{Adjustments, ImportError, Imported, Inputs, Kind, Preview, Source},
     market::{DateRange, Notice, Rules},
     review::Study,
@@ -106,6 +107,10 @@ impl Opening {
         if document.is_sample() && matches!(self.purpose, Purpose::Open | Purpose::AddTrades) {
             document.inputs = Inputs::default();
         }
+        // A cost that was set for other trades would be an invented one for these.
+        if self.purpose == Purpose::Open && !trades.is_empty() {
+            document.rules.cost = None;
+        }
         let inputs = &mut document.inputs;
         match self.purpose {
             Purpose::AddRecord => document.other_records.extend(trades),
@@ -136,8 +141,8 @@ impl Opening {
 }
 
 /// The dates and rules that a document's files are first seen with: the time of the trades, and a policy that suits the
-/// bars. Whatever the user has set of the policy is kept, unless it allows no trade on intraday bars.
-pub fn first_look(library: &Library, mut document: Document) -> Document {
+/// bars. The user's own policy is kept for the same prices, and for other daily ones that move about as much.
+pub fn first_look(library: &Library, mut document: Document, are_prices_new: bool) -> Document {
     let Loaded { series: Some(series), ledger, .. } = Loaded::new(library, &document.inputs) else {
         return Document { dates: DateRange::default(), ..document };
     };
@@ -149,7 +154,12 @@ pub fn first_look(library: &Library, mut document: Document) -> Document {
     let fresh =
         study.suited(Rules { min_return: usual.min_return, max_drawdown: usual.max_drawdown, cost: None, ..own });
     let is_own = (own.min_return, own.max_drawdown) != (proposed.min_return, proposed.max_drawdown);
-    let is_out_of_scale = series.interval().is_intraday() && own.min_return > 5.0 * fresh.min_return;
-    let kept = if is_own && !is_out_of_scale { own } else { fresh };
+    let suits =
+        !series.interval().is_intraday() && (0.1..10.0).contains(&(own.min_return / study.fitted(own).min_return));
+    let kept = if is_own && (suits || !are_prices_new) { own } else { fresh };
+    let reach = series.close_extent(study.range.clone());
+    if are_prices_new && reach.high > 30.0 * reach.low {
+        document.look.scale = Scale::Log;
+    }
     Document { rules: Rules { cost: cost.or(fresh.cost), ..kept }, proposed: Some(fresh), ..document }
 }

@@ -158,6 +158,19 @@ pub fn aligned<T>(ui: &mut Ui, is_right: bool, add: impl FnOnce(&mut Ui) -> T) -
     .inner
 }
 
+/// Buttons at the right, and beside them whatever `wrapped` adds, on as many lines as it needs.
+pub fn wrapped_beside<T>(
+    ui: &mut Ui,
+    state: &mut T,
+    right: impl FnOnce(&mut Ui, &mut T),
+    wrapped: impl FnOnce(&mut Ui, &mut T),
+) {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), Layout::right_to_left(Align::Min), |ui| {
+        right(ui, state);
+        ui.vertical(|ui| ui.horizontal_wrapped(|ui| wrapped(ui, state)));
+    });
+}
+
 pub fn text_width(ui: &Ui, text: &str) -> f32 {
     ui.painter().layout_no_wrap(format::excerpt(text, 48), font(12.5, false), egui::Color32::PLACEHOLDER).size().x
 }
@@ -171,6 +184,9 @@ pub fn long_table(
     rows: impl Fn(std::ops::Range<usize>) -> Table,
 ) -> Option<usize> {
     let (head, tail) = (rows(0..count.min(40)), rows(count.saturating_sub(10)..count));
+    // Text that follows a right-aligned figure would touch it.
+    let inset =
+        |column: usize| if column > 0 && head.is_figure(column - 1) && !head.is_figure(column) { 12.0 } else { 0.0 };
     let width = |column: usize| {
         let texts = head
             .rows
@@ -178,7 +194,7 @@ pub fn long_table(
             .chain(&tail.rows)
             .map(|row| row[column].text.as_str())
             .chain([head.headers[column].as_str()]);
-        texts.map(|text| text_width(ui, text)).fold(0.0, f32::max) + 14.0
+        texts.map(|text| text_width(ui, text)).fold(0.0, f32::max) + 14.0 + inset(column)
     };
     let widths: Vec<f32> = (0..head.headers.len()).map(width).collect();
     let mut clicked = None;
@@ -193,7 +209,8 @@ pub fn long_table(
         let header = |mut row: egui_extras::TableRow| {
             for (column, title) in head.headers.iter().enumerate() {
                 row.col(|ui| {
-                    drop(aligned(ui, head.is_figure(column), |ui| ui.label(RichText::new(title).size(12.5).weak())))
+                    ui.add_space(inset(column));
+                    aligned(ui, head.is_figure(column), |ui| ui.label(RichText::new(title).size(12.5).weak()));
                 });
             }
         };
@@ -205,8 +222,11 @@ pub fn long_table(
                 body.rows(ROW_HEIGHT, count, |mut row| {
                     let index = row.index();
                     row.set_selected(selected == Some(index));
-                    for own in rows(index..index + 1).rows.iter().flatten() {
-                        row.col(|ui| cell(ui, theme, own));
+                    for (column, own) in rows(index..index + 1).rows.iter().flatten().enumerate() {
+                        row.col(|ui| {
+                            ui.add_space(inset(column));
+                            cell(ui, theme, own);
+                        });
                     }
                     clicked = row.response().clicked().then_some(index).or(clicked);
                 });

@@ -141,7 +141,7 @@ impl<'a> Columns<'a> {
     }
 
     pub fn error(&self, row: usize, column: usize, fault: Fault) -> ImportError {
-        let cell = (self.table.headers[column].clone(), self.text(row, column));
+        let cell = (self.table.name_of(column), self.text(row, column));
         ImportError { cell: Some(Box::new(cell)), ..ImportError::on_line(self.line(row), fault) }
     }
 }

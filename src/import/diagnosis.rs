@@ -93,9 +93,9 @@ pub fn check(fills: &[Execution], placer: &Placer) -> Result<Vec<Notice>, Notice
         )));
     } else if let Some((fix, left)) = better_zones(fills, placer, outside.len() as f64 / priced.len() as f64) {
         let text = format!(
-            "{} lie outside their bars, but only {} would in another time zone. The two files' clocks seem to differ.",
+            "The two files' clocks seem to differ: {} lie outside their bars, and in another time zone {} would lie inside.",
             of_all(outside.len()),
-            format::share(left)
+            format::share(1.0 - left)
         );
         let notice = Notice::warning(text).with([fix]);
         if priced.len() >= ENOUGH_FILLS && outside.len() * 2 > priced.len() {

@@ -66,7 +66,7 @@ impl Fault {
 
     pub fn fixes(&self) -> Vec<Fix> {
         match self {
-            Self::Undecodable(_) => ["windows-1252", "windows-1250", "gbk", "utf-16le"].map(Fix::Encoding).into(),
+            Self::Undecodable(_) => ["windows-1252", "gbk", "windows-1250", "utf-16le"].map(Fix::Encoding).into(),
             Self::DateOrder => [DateOrder::Dmy, DateOrder::Mdy].map(Fix::DateOrder).into(),
             Self::Decimal => Decimal::ALL.map(Fix::Decimal).into(),
             Self::Symbols(_, symbols) => symbols.iter().cloned().map(Fix::Symbol).collect(),

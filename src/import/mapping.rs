@@ -12,6 +12,8 @@ use super::{
     vocabulary::{Reading, VOCABULARY, key},
 };
 
+const SIDE: &str = "the side (buy or sell) or a signed quantity";
+
 #[derive(Clone, Debug)]
 pub struct Mapping {
     pub kind: Kind,
@@ -114,20 +116,42 @@ impl Mapping {
             _ if !self.has(Role::Time) && !self.has_buys_and_sales() => Some("the date"),
             Kind::Prices => (!self.has(Role::Close) && self.symbols.is_empty()).then_some("the close"),
             Kind::Trades if self.has(Role::Side) || self.has_round_trips() || has_size && has_price => None,
-            Kind::Trades => Some("the side (buy or sell) or a signed quantity"),
+            Kind::Trades => Some(SIDE),
         }
+    }
+
+    /// Whether nothing tells buys from sales.
+    pub fn is_sideless(&self, table: &Table) -> bool {
+        !self.has(Role::Side)
+            && !self.has_round_trips()
+            && !self.quantity().is_some_and(|column| has_negatives(table, column))
+    }
+
+    fn has_lost_its_sides(&self, table: &Table) -> bool {
+        let signs = |column: usize| {
+            table.rows.iter().filter_map(move |row| numbers::guess(row.cell(column))).map(f64::is_sign_negative)
+        };
+        self.is_sideless(table)
+            && self
+                .column(Role::Value)
+                .is_some_and(|column| signs(column).any(|sign| sign) && signs(column).any(|sign| !sign))
     }
 
     pub fn check(&self, table: &Table) -> Result<(), Fault> {
         match self.lacks() {
+            _ if table.rows.is_empty() => Err(Fault::NoRows("rows under its header", String::new())),
             _ if self.looks_like_trades => Err(Fault::NotPrices),
             Some(role) => Err(Fault::NoColumn(role, table.header_list())),
+            // Money that comes and goes shows that some of these unsigned quantities are sales.
+            None if self.kind == Kind::Trades && self.has_lost_its_sides(table) => {
+                Err(Fault::NoColumn(SIDE, table.header_list()))
+            }
             None => Ok(()),
         }
     }
 }
 
-pub fn has_negatives(table: &Table, column: usize) -> bool {
+fn has_negatives(table: &Table, column: usize) -> bool {
     table.rows.iter().any(|row| numbers::guess(row.cell(column)).is_some_and(|value| value < 0.0))
 }
 
@@ -371,11 +395,15 @@ impl Mapper<'_> {
                 .extend(pattern.capture_names().flatten().filter_map(|name| name.parse::<Role>().ok()));
         }
         let profile_words = self.profile.map(|profile| profile.actions.clone()).unwrap_or_default();
-        self.assign_by_content(Role::Side, |cell| cell.len() < 24 && action(cell, &profile_words).is_trade());
+        if !self.mapping.has_round_trips() {
+            self.assign_by_content(Role::Side, |cell| cell.len() < 24 && action(cell, &profile_words).is_trade());
+        }
         // Better to report words that are not known than to read every row as a buy.
-        let is_signed = self.mapping.quantity().is_some_and(|column| has_negatives(self.table, column));
-        if !self.mapping.has(Role::Side) && !is_signed && !self.mapping.has_round_trips() {
-            let is_worded = |column: &usize| self.share(*column, numbers::is_number) < 0.5;
+        if self.mapping.is_sideless(self.table) {
+            let is_worded = |column: &usize| {
+                self.table.sample(*column).filter(|cell| numbers::is_number(cell)).count() * 2
+                    <= self.table.sample(*column).count()
+            };
             if let Some(column) = self.named(Role::Side).into_iter().find(is_worded) {
                 self.mapping.roles[column] = Some(Role::Side);
             }

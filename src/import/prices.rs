@@ -1,6 +1,6 @@
 //! A table as a series of bars.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     Fault, ImportError, Role, Source,
@@ -120,21 +120,27 @@ fn rows_of_symbol(
     times: &Times,
     wanted: Option<&str>,
 ) -> Result<(Option<String>, Option<Vec<bool>>), Fault> {
-    let mut distinct: Vec<&str> = texts
+    let mut spellings: Vec<&str> = texts
         .iter()
         .zip(&times.marks)
         .filter(|(text, mark)| mark.is_time() && !text.is_empty())
         .map(|(text, _)| *text)
         .collect();
-    distinct.dedup();
-    let distinct: std::collections::BTreeSet<&str> = distinct.into_iter().collect();
-    let mut distinct: Vec<String> = distinct.into_iter().map(String::from).collect();
-    distinct.sort_by_key(|symbol| symbol.to_uppercase());
-    distinct.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+    spellings.dedup();
+    let mut identities: BTreeMap<&str, String> = BTreeMap::new();
+    let mut distinct: BTreeMap<String, String> = BTreeMap::new();
+    for spelling in spellings {
+        identities.entry(spelling).or_insert_with(|| {
+            distinct.entry(symbols::identity(spelling)).or_insert_with(|| spelling.into());
+            symbols::identity(spelling)
+        });
+    }
+    let distinct: Vec<String> = distinct.into_values().collect();
     match symbols::choose(&distinct, wanted) {
         symbol if distinct.len() <= 1 => Ok((symbol.cloned(), None)),
         Some(symbol) => {
-            Ok((Some(symbol.clone()), Some(texts.iter().map(|text| text.eq_ignore_ascii_case(symbol)).collect())))
+            let chosen = symbols::identity(symbol);
+            Ok((Some(symbol.clone()), Some(texts.iter().map(|text| identities.get(text) == Some(&chosen)).collect())))
         }
         None => Err(several(distinct, wanted)),
     }

@@ -46,6 +46,8 @@ pub struct Profile {
     pub columns: BTreeMap<String, Role>,
     /// A row is used only if each of these columns matches its pattern.
     pub keep: BTreeMap<String, String>,
+    /// Columns in which an empty cell repeats the one above.
+    pub carry: Vec<String>,
     pub actions: BTreeMap<String, Word>,
     pub extract: Vec<Extract>,
 }

@@ -59,7 +59,10 @@ pub fn unexplained(series: &Series) -> Vec<Notice> {
     let close = series.close();
     let is_large = |bar: &usize| close[*bar] * 1.4 < close[bar - 1] || close[*bar] > close[bar - 1] * 1.9;
     let proposal = |bar: usize| {
-        let ratio = simple_ratio(close[bar - 1] / series.open(bar).unwrap_or(close[bar]), 0.03)?;
+        // Real crashes reach a third, so a small ratio must be met more exactly.
+        let jump = close[bar - 1] / series.open(bar).unwrap_or(close[bar]);
+        let ratio = simple_ratio(jump, if (0.55..1.8).contains(&jump) { 0.015 } else { 0.05 })
+            .filter(|ratio| !(0.7..1.4).contains(ratio))?;
         let split = Split { date: series.wall(bar).date(), ratio };
         let text = format!(
             "{} jumps overnight on {} by the ratio of a {} split. If it was one, every figure across that date is wrong until it is applied.",

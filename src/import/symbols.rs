@@ -1,5 +1,7 @@
 //! Whether two spellings name one instrument.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::vocabulary::{VOCABULARY, key, words};
 
 /// Without an exchange or a quote currency: `ZAL.DE`, `NASDAQ:AMD` and `AMD/USD` have the roots `zal` and `amd`.
@@ -12,6 +14,11 @@ fn root(symbol: &str) -> String {
         }
         _ => key(listed),
     }
+}
+
+/// What two spellings of one name share: letter case, character width and a closing period make no other name.
+pub fn identity(name: &str) -> String {
+    name.nfkc().collect::<String>().trim_end_matches('.').to_uppercase()
 }
 
 /// The symbol that the user asked for, or the only one.

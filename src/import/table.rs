@@ -9,7 +9,11 @@ pub struct Row {
 }
 
 /// Without the spaces around it, or the `'` and `="…"` that make a spreadsheet keep it as text.
+#[inline]
 pub fn cleaned(cell: &str) -> &str {
+    if let [b'0'..=b'9', .., b'0'..=b'9'] = cell.as_bytes() {
+        return cell;
+    }
     let cell = cell.trim();
     match cell.as_bytes() {
         [b'\'', ..] => &cell[1..],
@@ -52,6 +56,13 @@ impl Table {
                 self.headers.iter().position(|header| key(header) == wanted)
             }),
         }
+    }
+
+    /// A column's header, or its place where it has none.
+    pub fn name_of(&self, column: usize) -> String {
+        Some(self.headers[column].clone())
+            .filter(|header| !header.is_empty())
+            .unwrap_or_else(|| format!("#{}", column + 1))
     }
 
     pub fn header_list(&self) -> String {

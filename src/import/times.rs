@@ -193,11 +193,32 @@ impl<'a> Scanner<'a> {
 /// A date that is written out, as opposed to counted from some day.
 #[inline]
 pub fn stamp(cell: &str) -> Option<Stamp> {
-    if !cell.is_ascii() {
+    if let Some(stamp) = iso(cell.as_bytes()) {
+        return Some(stamp);
+    } else if !cell.is_ascii() {
         return scan(&plain(cell).replace(['年', '月'], "-").replace('日', " "));
     }
     // "04/17/2023 as of 04/15/2023" took effect on the second date.
-    scan(cell).or_else(|| scan(cell.split_once(" as of ")?.1))
+    scan(cell).or_else(|| scan(cell.split_once(" as of ").filter(|(booked, _)| scan(booked).is_some())?.1))
+}
+
+/// The form that nearly all long files have, `2024-01-31 09:30:00`, at a fifth of the cost of scanning it.
+#[inline(always)]
+fn iso(text: &[u8]) -> Option<Stamp> {
+    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, b' ' | b'T', h0, h1, b':', n0, n1, b':', s0, s1] = text else {
+        return None;
+    };
+    let digits =
+        [y0, y1, y2, y3, m0, m1, d0, d1, h0, h1, n0, n1, s0, s1].map(|digit| u32::from(digit.wrapping_sub(b'0')));
+    let [century, year, month, day, hour, minute, second] =
+        std::array::from_fn(|pair| 10 * digits[2 * pair] + digits[2 * pair + 1]);
+    let is_valid = digits.iter().all(|digit| *digit < 10) && century > 0 && hour < 24 && minute < 60 && second < 60;
+    let clock = Some(i64::from(hour * 3600 + minute * 60 + second) * SECOND);
+    Some(Stamp {
+        date: Date::Known(midnight(100 * century + year, month, day).filter(|_| is_valid)?),
+        clock,
+        offset: None,
+    })
 }
 
 #[inline]

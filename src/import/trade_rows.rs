@@ -1,7 +1,7 @@
 //! One row of a trade table as its fills: a fill, a signal, or the two ends of a round trip.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashMap},
     sync::Arc,
 };
 
@@ -11,10 +11,11 @@ use super::{
     bulk::Columns,
     cells::{Mark, Numbers, Times},
     fees::Fees,
-    mapping::{Mapping, has_negatives},
+    mapping::Mapping,
     numbers::is_missing,
     role::Content,
     skips::{Skip, Skips},
+    symbols::identity,
     vocabulary::{VOCABULARY, is_option, key, words},
 };
 use crate::market::{Effect, Fill, Notice, Side, Zone, format::counted};
@@ -72,7 +73,8 @@ pub struct TradeRows<'a> {
     zone: Option<&'a Zone>,
     fees: Fees,
     actions: HashMap<&'a str, Action>,
-    names: HashSet<Arc<str>>,
+    /// Each spelling of an account or symbol, and each identity, with the spelling that was met first.
+    names: HashMap<String, Arc<str>>,
     /// Rows that charge a fee for some order.
     fee_rows: Vec<usize>,
     unpriced: usize,
@@ -119,7 +121,7 @@ impl<'a> TradeRows<'a> {
             zone: zone.or(profile.zone.as_ref()),
             parsed,
             actions: HashMap::new(),
-            names: HashSet::new(),
+            names: HashMap::new(),
             fee_rows: Vec::new(),
             unpriced: 0,
             skips,
@@ -134,9 +136,9 @@ impl<'a> TradeRows<'a> {
 
     fn shared(&mut self, name: &str) -> Arc<str> {
         self.names.get(name).cloned().unwrap_or_else(|| {
-            let name: Arc<str> = name.into();
-            self.names.insert(name.clone());
-            name
+            let first = self.names.entry(identity(name)).or_insert_with(|| name.into()).clone();
+            self.names.insert(name.into(), first.clone());
+            first
         })
     }
 
@@ -343,8 +345,7 @@ impl<'a> TradeRows<'a> {
 
     pub fn notices(&self, file: &str) -> Vec<Notice> {
         let (Parsed { mapping, columns, .. }, mut texts) = (&self.parsed, Vec::new());
-        let is_signed = || mapping.quantity().is_some_and(|column| has_negatives(columns.table, column));
-        if !mapping.has(Role::Side) && !mapping.has_round_trips() && !is_signed() {
+        if mapping.is_sideless(columns.table) {
             texts.push("it has no side and no negative quantity, so every fill was read as a buy".into());
         }
         if mapping.quantity().is_none() && mapping.has(Role::Price) {
@@ -358,7 +359,7 @@ impl<'a> TradeRows<'a> {
             if let Some((column, row)) =
                 self.parsed.column(role).and_then(|column| Some((column, self.parsed.numbers[&column].odd_row?)))
             {
-                let (header, line) = (&columns.table.headers[column], columns.line(row));
+                let (header, line) = (columns.table.name_of(column), columns.line(row));
                 texts
                     .push(format!("column \"{header}\" has both decimal points and decimal commas; check line {line}"));
             }

@@ -59,12 +59,28 @@ pub fn read(mut found: Found, source: &Source) -> Result<TradeFile, ImportError>
     Ok(TradeFile { fills: legs.into_iter().map(numbered).collect(), aliases: rows.aliases, name, notices })
 }
 
-/// Filters rows, and adds a column for each role that the profile's patterns take out of text.
+/// Filters rows, fills gaps from above, and adds a column for each role that the profile's patterns take out of text.
 fn apply(profile: &Profile, Found { table, mapping, .. }: &mut Found, skips: &mut Skips) -> Result<(), ImportError> {
     for (name, text) in &profile.keep {
         let (Some(column), pattern) = (table.column(name), profile::pattern(text)?) else { continue };
         for row in table.rows.extract_if(.., |row| !pattern.is_match(row.cell(column))) {
             skips.add(Skip::NotATrade, || row.line, row.cell(column));
+        }
+    }
+    for column in profile.carry.iter().filter_map(|name| table.column(name)).collect::<Vec<_>>() {
+        let mut above = String::new();
+        for row in table.rows.iter_mut().filter(|row| row.filled().count() > 1) {
+            match row.cell(column) {
+                "" => {
+                    row.cells = row
+                        .cells
+                        .iter()
+                        .enumerate()
+                        .map(|(at, cell)| if at == column { &above } else { cell })
+                        .collect()
+                }
+                own => above = own.into(),
+            }
         }
     }
     let mut patterns = Vec::new();

@@ -35,10 +35,7 @@ impl Degrees {
         blocks.enumerate().for_each(|(index, (peak, trough))| {
             let mut y: Vec<f64> = close[index * BLOCK..][..look_back + peak.len()].iter().map(|p| p.ln()).collect();
             y.resize(y.len() + LANES, 0.0);
-            pulp::Arch::new().dispatch(
-                #[inline(always)]
-                || count_block(&y, &per_bar, peak, trough),
-            );
+            pulp::Arch::new().dispatch(Block { y: &y, per_bar: &per_bar, peak, trough });
         });
         Self { peak, trough, look_back }
     }
@@ -55,6 +52,23 @@ impl Degrees {
 
     fn share(&self, bar: usize, degree: u16) -> f64 {
         if bar < self.look_back { f64::NAN } else { f64::from(degree) / self.look_back as f64 }
+    }
+}
+
+/// One block's work, compiled once for each width of vector that a processor may have.
+struct Block<'a> {
+    y: &'a [f64],
+    per_bar: &'a [f64],
+    peak: &'a mut [u16],
+    trough: &'a mut [u16],
+}
+
+impl pulp::WithSimd for Block<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) {
+        count_block(self.y, self.per_bar, self.peak, self.trough);
     }
 }
 

@@ -63,13 +63,18 @@ pub fn quantity(value: f64) -> String {
     significant(value, 8)
 }
 
-/// The decimals that suit prices near `typical`.
-pub fn price_decimals(typical: f64) -> usize {
-    match typical {
+/// The decimals that some prices are quoted to or, where adjusting has left them with many, that suit their size.
+pub fn price_decimals(prices: &[f64]) -> usize {
+    let suited = match prices.last().copied().unwrap_or(1.0) {
         20.0.. => 2,
         2.0.. => 3,
-        _ => decimals_for(typical.min(0.5), 5),
-    }
+        typical => decimals_for(typical.min(0.5), 5),
+    };
+    let holds = |decimals: &usize| {
+        let ticks = prices.iter().map(|price| price * 10f64.powi(*decimals as i32));
+        ticks.into_iter().all(|ticks| (ticks - ticks.round()).abs() <= 2e-7 * ticks)
+    };
+    (2..=suited + 2).find(holds).unwrap_or(suited)
 }
 
 pub fn percent(rate: f64) -> String {
@@ -77,7 +82,7 @@ pub fn percent(rate: f64) -> String {
     match points.abs() {
         1e6.. => format!("{points:.1e}%").replace('-', "−"),
         1000.0.. => grouped(points, 0) + "%",
-        1.0.. | 0.0 => grouped(points, 1) + "%",
+        0.995.. | 0.0 => grouped(points, 1) + "%",
         0.01.. => grouped(points, 2) + "%",
         _ => grouped(points, 3) + "%",
     }

@@ -110,9 +110,9 @@ impl Skill {
             );
         }
         let p = format::significant(self.p_value, 2);
-        let judgement = match (self.is_significant(), self.hit_rate > self.chance_rate) {
-            (true, _) => format!("better than chance ({chance}), and unlikely to be luck (p = {p})"),
-            (false, true) => format!("above chance ({chance}), but luck could explain that (p = {p})"),
+        let judgement = match (self.is_significant(), self.hit_rate > self.chance_rate && hits != chance) {
+            (true, _) => format!("better than chance ({chance}), and unlikely to be luck (p\u{a0}=\u{a0}{p})"),
+            (false, true) => format!("above chance ({chance}), but luck could explain that (p\u{a0}=\u{a0}{p})"),
             (false, false) => format!("no better than chance ({chance})"),
         };
         format!(

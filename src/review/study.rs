@@ -14,6 +14,7 @@ pub struct Study {
     pub range: Range<usize>,
     pub record: Option<Record>,
     pub bars_per_year: f64,
+    price_decimals: usize,
 }
 
 impl Study {
@@ -30,7 +31,9 @@ impl Study {
 
     pub(super) fn of_bars(series: Arc<Series>, range: Range<usize>, ledger: Option<Arc<Ledger>>) -> Self {
         let record = ledger.map(|ledger| Record::new(ledger, &series, range.clone()));
-        Self { bars_per_year: series.bars_per_year(range.clone()), series, range, record }
+        let price_decimals =
+            format::price_decimals(&series.close()[range.start.max(range.end.saturating_sub(200))..range.end]);
+        Self { bars_per_year: series.bars_per_year(range.clone()), price_decimals, series, range, record }
     }
 
     pub fn close(&self) -> &[f64] {
@@ -48,7 +51,7 @@ impl Study {
     }
 
     pub fn price_decimals(&self) -> usize {
-        format::price_decimals(self.series.close()[self.range.end - 1])
+        self.price_decimals
     }
 
     pub fn policy(&self, rules: Rules) -> Policy {

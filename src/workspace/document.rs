@@ -126,6 +126,7 @@ pub struct View {
     pub filter: String,
     pub tab: Tab,
     pub compared: Metric,
+    pub hides_optimum: bool,
     pub map_figure: MapFigure,
     pub grouping: Grouping,
 }

@@ -118,7 +118,7 @@ pub fn levels(frame: &Frame) -> Vec<(f32, String)> {
 
 pub fn readout(frame: &Frame) -> Vec<(String, Color)> {
     let (Frame { series, theme, .. }, bar) = (frame, frame.read_bar);
-    let decimals = frame.review.study.price_decimals().max(format::price_decimals(series.close()[bar]));
+    let decimals = frame.review.study.price_decimals().max(format::decimals_for(series.close()[bar], 3));
     let has_ranges = series.has_ranges();
     let prices = [
         ("O", series.open(bar)),

@@ -16,7 +16,9 @@ type Readout = Vec<(String, Color)>;
 
 /// Returns the pane's labelled levels and its read-out.
 pub fn draw(frame: &Frame, place: &Place, group: &mut Group) -> (Levels, Readout) {
-    let axis = |values: Extent| Axis { values, start: place.area.bottom - 3.0, end: place.area.top + 5.0 };
+    // The read-out gets a line of its own as the pane grows tall enough to spare one.
+    let top = place.area.top + ((place.area.height() - 36.0) / 2.0).clamp(4.0, 19.0);
+    let axis = |values: Extent| Axis { values, start: place.area.bottom - 3.0, end: top };
     let drawn = match place.pane {
         Pane::Peaks => peaks(frame, group, axis),
         Pane::Rsi => rsi(frame, group, axis),
@@ -55,7 +57,7 @@ pub fn frame_pane(frame: &Frame, place: &Place, levels: Levels, readout: Readout
                     [text.at[0] - 3.0, text.at[1] - 7.0],
                     [text.at[0] + text.width() + 3.0, text.at[1] + 7.0],
                 ),
-                theme.background.faded(0.7),
+                theme.background.faded(0.85),
             );
             front.text(text);
         }
@@ -96,7 +98,7 @@ fn peaks(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> Opt
             vec![(format!("Peak / trough: starts after {}", format::counted(degrees.look_back, "bar")), theme.muted)],
         ));
     }
-    let y = axis(padded(sight.extent(frame.geometry.bars.clone()), 0.03, 0.2));
+    let y = axis(padded(sight.extent(frame.geometry.bars.clone()), 0.03, 0.03));
     // A peak is where one would go short, and a trough long.
     columns_from_zero(frame, group, y, theme.short, |bars| sight.extent(bars).high);
     columns_from_zero(frame, group, y, theme.long, |bars| sight.extent(bars).low);
@@ -145,7 +147,7 @@ fn equity(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> Op
     let extent = |curve: &Curve, bars| curve.extent(bars).map(|log| since_edge(curve, log));
     let reach =
         curves.iter().flatten().map(|(curve, ..)| extent(curve, visible.clone())).fold(Extent::EMPTY, Extent::union);
-    let y = axis(padded(reach, 0.03, 0.1));
+    let y = axis(padded(reach, 0.03, 0.03));
     let columns = frame.columns(1.0).widened(review.study.range.clone());
     let read_bar = frame.in_range(frame.read_bar..frame.read_bar + 1);
     let since =

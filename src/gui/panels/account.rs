@@ -69,9 +69,9 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let holdings = chosen.map_or(overview.holdings.as_slice(), |at| &overview.holdings[at..=at]);
     let count: usize = holdings.iter().map(|holding| holding.record.trips.len()).sum();
     let most = ui.available_height();
-    Panel::bottom("account trips")
+    Panel::bottom(("account trips", table.rows.len()))
         .resizable(true)
-        .default_size(most * 0.42)
+        .default_size((most - 110.0 - widgets::ROW_HEIGHT * table.rows.len() as f32).clamp(most * 0.4, most * 0.8))
         .size_range(80.0..=most * 0.8)
         .frame(Frame::new().inner_margin(12))
         .show(ui, |ui| {

@@ -1,9 +1,14 @@
 //! Errors and warnings, each with its fix as a button.
 
-use eframe::egui::{Align, Button, Frame, Label, Layout, Margin, RichText, ScrollArea, Ui};
+use eframe::egui::{Button, Frame, Label, Margin, RichText, ScrollArea, Ui};
 
 use crate::{
-    gui::{Action, App, loading::Problem, style::color, widgets::drop_down},
+    gui::{
+        Action, App,
+        loading::Problem,
+        style::color,
+        widgets::{drop_down, wrapped_beside},
+    },
     market::format::counted,
 };
 
@@ -13,10 +18,7 @@ const MOST_SHOWN: usize = 2;
 pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let (problems, shows_all) = (app.problems(), app.scratch.shows_all_notices.get());
     let is_pressing = |problem: &&Problem| {
-        !problem.notice.is_remark
-            && (problem.is_blocking && !app.errors.contains(problem)
-                || app.errors.contains(problem)
-                || !app.dismissed.contains(&problem.notice.text))
+        problem.is_blocking || !problem.notice.is_remark && !app.dismissed.contains(&problem.notice.text)
     };
     let shown: Vec<&Problem> = if shows_all {
         problems.iter().take(200).collect()
@@ -29,15 +31,21 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let theme = app.theme();
     Frame::new().fill(color(theme.panel)).inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        ScrollArea::vertical().id_salt("notices").max_height(ui.available_height() * 0.4).show(ui, |ui| {
-            for (index, problem) in shown.iter().enumerate() {
-                ui.push_id(index, |ui| line(app, ui, problem, !shows_all, actions));
-            }
-        });
+        ScrollArea::vertical()
+            .id_salt("notices")
+            .min_scrolled_height(0.0)
+            .max_height(ui.available_height() * 0.4)
+            .show(ui, |ui| {
+                for (index, problem) in shown.iter().enumerate() {
+                    ui.push_id(index, |ui| line(app, ui, problem, !shows_all, actions));
+                }
+            });
         let hidden = problems.len() - shown.len();
         if shows_all || hidden > 0 {
-            let more =
-                format!("▶ {}{} on the data", counted(hidden, if shown.is_empty() { "note" } else { "more note" }), "");
+            let more = format!(
+                "▶ {} about the data",
+                counted(hidden, if shown.is_empty() { "remark" } else { "more remark" })
+            );
             let text = RichText::new(if shows_all { "▲ Show fewer".into() } else { more }).small().weak();
             if ui.add(Button::new(text).frame(false).small()).clicked() {
                 app.scratch.shows_all_notices.set(!shows_all);
@@ -50,51 +58,48 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
 fn line(app: &App, ui: &mut Ui, problem: &Problem, can_dismiss: bool, actions: &mut Vec<Action>) {
     let (theme, notice) = (app.theme(), &problem.notice);
     let is_passing = app.errors.contains(problem);
-    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+    let dismiss = |ui: &mut Ui, actions: &mut Vec<Action>| {
         if (can_dismiss && !problem.is_blocking || is_passing)
             && ui.add(Button::new("×").frame_when_inactive(false)).accessible_name("Dismiss").clicked()
         {
             actions.push(Action::Dismiss(notice.text.clone()));
         }
-        ui.with_layout(Layout::left_to_right(Align::Center).with_main_wrap(true), |ui| {
-            ui.set_row_height(20.0);
-            let (sign, tone) = match (problem.is_blocking, notice.is_remark) {
-                (true, _) => ("⚠", theme.bad),
-                (_, false) => ("⚠", theme.gold),
-                (_, true) => ("•", theme.muted),
-            };
-            ui.colored_label(color(tone), sign);
-            ui.add(Label::new(RichText::new(&notice.text).size(12.5)).wrap());
-            let mut mend = |fix| actions.push(Action::Mend(fix, problem.source.clone()));
-            if notice.fixes.len() > 4 {
-                let options = notice.fixes.iter().map(|fix| (Some(fix.clone()), fix.title()));
-                drop_down(ui, "Choose", 140.0, &None, [(None, "Choose…".into())].into_iter().chain(options))
-                    .flatten()
-                    .into_iter()
-                    .for_each(mend);
-            } else {
-                notice.fixes.iter().filter(|fix| ui.button(fix.title()).clicked()).cloned().for_each(&mut mend);
+    };
+    wrapped_beside(ui, actions, dismiss, |ui, actions| {
+        let (sign, tone) = match (problem.is_blocking, notice.is_remark) {
+            (true, _) => ("⚠", theme.bad),
+            (_, false) => ("⚠", theme.gold),
+            (_, true) => ("•", theme.muted),
+        };
+        ui.colored_label(color(tone), sign);
+        ui.add(Label::new(RichText::new(&notice.text).size(12.5)).wrap());
+        let mut mend = |fix| actions.push(Action::Mend(fix, problem.source.clone()));
+        if notice.fixes.len() > 4 {
+            let options = notice.fixes.iter().map(|fix| (Some(fix.clone()), fix.title()));
+            drop_down(ui, "Choose", 140.0, &None, [(None, "Choose…".into())].into_iter().chain(options))
+                .flatten()
+                .into_iter()
+                .for_each(mend);
+        } else {
+            notice.fixes.iter().filter(|fix| ui.button(fix.title()).clicked()).cloned().for_each(&mut mend);
+        }
+        match problem.source.clone().filter(|_| problem.is_blocking) {
+            Some(source) if problem.is_missing_file => {
+                actions.extend(ui.button("Locate it…").clicked().then_some(Action::Locate(source)))
             }
-            match problem.source.clone().filter(|_| problem.is_blocking) {
-                Some(source) if problem.is_missing_file => {
-                    actions.extend(ui.button("Locate it…").clicked().then_some(Action::Locate(source)))
-                }
-                Some(source) => {
-                    actions.extend(ui.button("Import settings…").clicked().then_some(Action::Reimport(source)))
-                }
-                None if problem.is_blocking
-                    && !is_passing
-                    && app.review().is_some_and(|review| review.real.is_none())
-                    && !app.document.inputs.trades.is_empty() =>
-                {
-                    actions.extend(
-                        ui.button("Close the trades")
-                            .clicked()
-                            .then(|| Action::edit(|document| document.inputs.trades.clear())),
-                    );
-                }
-                None => {}
+            Some(source) => actions.extend(ui.button("Import settings…").clicked().then_some(Action::Reimport(source))),
+            None if problem.is_blocking
+                && !is_passing
+                && app.review().is_some_and(|review| review.real.is_none())
+                && !app.document.inputs.trades.is_empty() =>
+            {
+                actions.extend(
+                    ui.button("Close the trades")
+                        .clicked()
+                        .then(|| Action::edit(|document| document.inputs.trades.clear())),
+                );
             }
-        });
+            None => {}
+        }
     });
 }

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{
-    self, Align, Button, CursorIcon, Frame, Layout, Panel, RichText, Sense, Ui, WidgetInfo, emath::GuiRounding,
-};
+use eframe::egui::{self, Button, CursorIcon, Frame, Panel, RichText, Sense, Ui, WidgetInfo, emath::GuiRounding};
 
 use crate::{
     chart::{self, Caption, Page, Scene, Target},
@@ -43,9 +41,10 @@ pub fn picture(app: &App) -> Option<Picture> {
     let across = Caption::across(&review.study, review.policy(), &trades);
     let lay_out: Arc<dyn Fn(&Page) -> Scene + Send + Sync> = match app.view.tab {
         Tab::SideBySide => {
-            let (comparison, metric) = (runtime.comparison.last()?.clone(), app.view.compared);
+            let (comparison, metric, with_optimum) =
+                (runtime.comparison.last()?.clone(), app.view.compared, !app.view.hides_optimum);
             caption = across;
-            Arc::new(move |page| chart::side_by_side_chart(page, &comparison.side_by_side, metric))
+            Arc::new(move |page| chart::side_by_side_chart(page, &comparison.side_by_side, metric, with_optimum))
         }
         Tab::PolicyMap => {
             let (map, rules) = (runtime.map.last()?.clone(), app.document.rules);
@@ -108,13 +107,11 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         });
         if !needs_trades {
             ui.add_space(2.0);
-            ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+            let exports = |ui: &mut Ui, actions: &mut Vec<Action>| {
                 command_button(app, ui, Button::new("CSV"), Command::ExportTable, actions);
                 command_button(app, ui, Button::new("Export chart…"), Command::ExportChart, actions);
-                ui.with_layout(Layout::left_to_right(Align::Center).with_main_wrap(true), |ui| {
-                    controls(app, ui, actions)
-                });
-            });
+            };
+            widgets::wrapped_beside(ui, actions, exports, |ui, actions| controls(app, ui, actions));
         }
     });
     if needs_trades {
@@ -200,6 +197,14 @@ fn side_by_side(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let chosen =
         drop_down(ui, "Metric", 170.0, &app.view.compared, Metric::all().map(|metric| (metric, metric.title().into())));
     actions.extend(chosen.map(|metric| Action::look(move |view| view.compared = metric)));
+    let mut with_optimum = !app.view.hides_optimum;
+    if ui
+        .checkbox(&mut with_optimum, "Optimum")
+        .on_hover_text("Leave it off the chart to see the records' bars better")
+        .changed()
+    {
+        actions.push(Action::look(move |view| view.hides_optimum = !with_optimum));
+    }
     command_button(app, ui, Button::new("Pin this policy"), Command::PinPolicy, actions);
     actions.extend(
         ui.button("Add a record…")

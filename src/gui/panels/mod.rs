@@ -115,10 +115,8 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         side(
             Panel::right("verdict").exact_size(if whole.x < 1100.0 {
                 300.0
-            } else if has_what_if {
-                384.0
             } else {
-                340.0
+                (whole.x * 0.235).clamp(340.0, 384.0) + if has_what_if { 50.0 } else { 0.0 }
             }),
             ui,
             verdict::show,

@@ -122,7 +122,10 @@ fn rate(app: &App, ui: &mut Ui, title: &str, meaning: &str, value: &mut f64, [le
         let response = ui.add(slider).accessible_name(title);
         if response.changed() {
             // A key moves the handle by less than the second digit.
-            *value = format::rounded(slid.clamp(0.0, most), if response.dragged() { 2 } else { 3 });
+            *value = format::rounded(
+                slid.clamp(0.0, most),
+                if response.dragged() || response.drag_stopped() || response.clicked() { 2 } else { 3 },
+            );
         }
     });
     *value != before

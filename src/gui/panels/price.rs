@@ -34,6 +34,11 @@ pub fn picture(app: &App) -> Option<Picture> {
     let (look, viewport, trip, measure) =
         (app.document.look.clone(), app.viewport()?, app.selected_trip(), app.scratch.measure.get());
     let mut caption = Caption::of(reviewed.review(), &reviewed.loaded.inputs.trade_names());
+    let (study, bars) = (&reviewed.review().study, viewport.bars(reviewed.review().study.series.count()));
+    if app.view.viewport.is_some() {
+        caption.subject +=
+            &format!("  ·  showing {} → {}", study.series.label(bars.start), study.series.label(bars.end - 1));
+    }
     if let Some(cause) = app.cause {
         caption.policy += &format!("  ·  lit: {}", cause.title().to_lowercase());
     }
@@ -210,6 +215,6 @@ fn scrolled(
     }
     let anchor = geometry.position_at(pointer[0].min(geometry.plots().right));
     viewport
-        .zoomed(anchor, f64::from((-wheel.y * 0.004).exp() / pinch), count)
+        .zoomed(anchor, f64::from((-wheel.y * 0.0026).exp() / pinch), count)
         .panned(f64::from(-wheel.x / geometry.bar_width()))
 }

@@ -90,7 +90,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
             });
         }
         Some((trips, rows)) => {
-            drop(ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| table(app, ui, trips, rows, actions)))
+            ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| table(app, ui, trips, rows, actions));
         }
         None => {}
     }

@@ -90,7 +90,10 @@ fn skill(app: &App, ui: &mut Ui, review: &Review) {
 }
 
 fn metrics(app: &App, ui: &mut Ui, review: &Review) {
-    let (theme, table) = (app.theme(), metrics_table(review, app.document.look.shows(Layer::WhatIf)));
+    let (theme, mut table) = (app.theme(), metrics_table(review, app.document.look.shows(Layer::WhatIf)));
+    if review.real.is_some() && ui.available_width() < 60.0 * table.headers.len() as f32 + 50.0 {
+        table.rows[Metric::TotalReturn as usize][0].text = "Sum of returns".into();
+    }
     let shows_all = app.scratch.shows_all_metrics.get() || review.real.is_none();
     let rows: Vec<&Vec<Cell>> = Metric::all()
         .zip(&table.rows)

@@ -99,13 +99,18 @@ impl Delimited {
             wanted.iter().find(|(index, _)| *index == column).map_or(DataType::String, |(_, kind)| kind.clone())
         };
         let schema: Schema = (0..width).map(|column| Field::new(column.to_string().into(), kind(column))).collect();
+        let text = self.text_from(first_line);
+        // Without quotes to look out for, polars finds the ends of lines much faster.
+        let quote = memchr::memchr(b'"', text).map(|_| b'"');
         // polars stops checking a row's width once columns are left out, so all of them are read.
         let frame = CsvReadOptions::default()
             .with_has_header(false)
             .with_schema(Some(Arc::new(schema)))
             .with_infer_schema_length(Some(0))
-            .map_parse_options(|options| options.with_separator(self.separator).with_eol_char(self.line_end))
-            .into_reader_with_file_handle(Cursor::new(self.text_from(first_line)))
+            .map_parse_options(|options| {
+                options.with_separator(self.separator).with_eol_char(self.line_end).with_quote_char(quote)
+            })
+            .into_reader_with_file_handle(Cursor::new(text))
             .finish()?;
         wanted.iter().map(|(column, _)| frame.column(&column.to_string()).cloned()).collect()
     }

@@ -1,0 +1,187 @@
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, assert_near, project_file};
+
+fn command(folder: &Folder, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hindsight"));
+    command.args(line.split_whitespace()).current_dir(folder.path("")).env("HINDSIGHT_HOME", folder.path("home"));
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    command
+}
+
+/// The exit status, standard output and standard error.
+fn run(folder: &Folder, line: &str) -> (i32, String, String) {
+    let Output { status, stdout, stderr } = command(folder, line).output().unwrap();
+    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
+}
+
+#[track_caller]
+fn output(folder: &Folder, line: &str) -> String {
+    let (status, out, errors) = run(folder, line);
+    assert_eq!(status, 0, "{errors}");
+    out
+}
+
+#[track_caller]
+fn json(folder: &Folder, line: &str) -> Value {
+    serde_json::from_str(&output(folder, &format!("{line} --json"))).unwrap()
+}
+
+fn small() -> Folder {
+    let folder = Folder::new();
+    folder.write("p.csv", "date,close\n2021-01-04,90\n2021-01-05,95\n2021-01-06,100\n2021-01-07,98\n");
+    folder.write("t.csv", "date,side,quantity,price,fee\n2021-01-05,buy,100,95,1\n2021-01-07,sell,100,98,2\n");
+    folder
+}
+
+#[test]
+fn a_review_as_json_and_for_people() {
+    let (folder, line) = (small(), "review p.csv --trades t.csv --cost 1%");
+    let review = json(&folder, line);
+    assert_eq!(
+        (&review["bars"], &review["bars_per_year"], &review["method"]),
+        (&json!(4), &json!(252.0), &json!("swing"))
+    );
+    let best = &review["optimal"]["positions"][0];
+    assert_eq!(
+        (&best["open_time"], &best["close_bar"], &best["net_return"]),
+        (&json!("2021-01-04"), &json!(2), &json!(0.1))
+    );
+    assert_eq!(
+        (&review["real"]["net_profit"], &review["real"]["metrics"]["profit_factor"]),
+        (&json!(297.0), &Value::Null)
+    );
+    assert_near(review["gap"].as_object().unwrap().values().filter_map(Value::as_f64).sum(), 0.1 - 2.97 / 95.0);
+    assert_eq!(review["skill"]["hit_rate"], json!(1.0));
+    assert!(
+        output(&folder, line).contains("You made 297.00. At your usual stake of 9,500.00 this policy allowed 950.00.")
+    );
+    assert_eq!(json(&folder, "review p.csv --from 2021-01-05 --to 2021-01-06")["bars"], json!(2));
+}
+
+#[test]
+fn signals_are_the_same_in_every_format() {
+    let folder = Folder::new().with_sample();
+    let whole = output(&folder, "signals AAPL.csv");
+    assert!(whole.starts_with(
+        "time,close,optimal_long,optimal_short,long_activity,short_activity,long_potential,short_potential,long_timing,"
+    ));
+    let indicators =
+        |text: &str| text.lines().last().unwrap().rsplit(',').take(3).map(String::from).collect::<Vec<_>>();
+    assert_eq!(
+        indicators(&output(&folder, "signals AAPL.csv --from 2010-12-20")),
+        indicators(&whole),
+        "a range changes no indicator"
+    );
+    for file in ["s.parquet", "s.json", "s.csv"] {
+        output(&folder, &format!("signals AAPL.csv -o {file}"));
+        assert_eq!(output(&folder, &format!("signals {file}")), whole, "{file}");
+    }
+}
+
+#[test]
+fn exported_fills_import_again_unchanged() {
+    let folder = Folder::new();
+    for entry in std::fs::read_dir(project_file("tests/fixtures/trades")).unwrap() {
+        folder.write("in", std::fs::read(entry.as_ref().unwrap().path()).unwrap());
+        output(&folder, "fills in -o out.csv");
+        assert_eq!(output(&folder, "fills out.csv"), folder.read("out.csv"), "{entry:?}");
+    }
+}
+
+#[test]
+fn charts_need_no_display() {
+    let folder = Folder::new().with_sample();
+    let (status, _, timings) = run(&folder, "chart AAPL.csv --trades trades.csv --size 800x450 -o c.png --timings");
+    let stages: Value = serde_json::from_str(timings.lines().last().unwrap()).unwrap();
+    assert!(
+        status == 0
+            && ["read", "swing", "activity", "rsi", "peaks", "match", "metrics", "render"]
+                .iter()
+                .all(|stage| stages[stage].is_f64())
+    );
+    let png = std::fs::read(folder.path("c.png")).unwrap();
+    assert_eq!((&png[1..4], &png[16..24]), (b"PNG".as_slice(), [0, 0, 3, 32, 0, 0, 1, 194].as_slice()));
+    for (line, file, start) in [
+        ("chart AAPL.csv", "c.svg", "<svg"),
+        ("policy-map AAPL.csv --trades trades.csv", "m.pdf", "%PDF"),
+        ("side-by-side AAPL.csv --record trades.csv", "s.svg", "<svg"),
+    ] {
+        output(&folder, &format!("{line} -o {file}"));
+        assert!(folder.read(file).starts_with(start));
+    }
+    assert!(
+        folder.read("c.svg").contains("AAPL  ·  1d  ·  2007-01-03 → 2010-12-31")
+            && folder.read("c.svg").contains("minimum return 2%")
+    );
+    #[cfg(target_os = "linux")]
+    assert!(
+        matches!(run(&folder, "AAPL.csv"), (1, _, errors) if errors.contains("needs a display") && errors.contains("hindsight review"))
+    );
+}
+
+#[test]
+fn comparisons_agree_with_single_reviews() {
+    let folder = Folder::new().with_sample();
+    let columns = json(&folder, "side-by-side AAPL.csv --record trades.csv --preset A --preset C")["columns"].clone();
+    let review = json(&folder, "review AAPL.csv --trades trades.csv --preset C");
+    assert_eq!(columns.as_array().unwrap().len(), 8);
+    assert_eq!(
+        (&columns[4]["metrics"], &columns[5]["ratio"], &columns[6]["metrics"]),
+        (&review["optimal"]["metrics"], &review["ratio"], &review["what_if"]["metrics"])
+    );
+    assert_eq!(json(&folder, "policy-map AAPL.csv --steps 5")["values"].as_array().unwrap().len(), 5);
+    let account = json(&folder, "account trades.csv --prices .");
+    assert_eq!(
+        (&account["symbols"][0]["net_profit"], &account["symbols"][0]["prices"]),
+        (&review["real"]["net_profit"], &json!("AAPL.csv"))
+    );
+}
+
+#[test]
+fn text_from_a_file_stays_text() {
+    let folder = Folder::new();
+    folder.write("p.csv", "date,symbol,close\n2021-01-04,<script>&x</script>,90\n2021-01-05,<script>&x</script>,99\n");
+    folder.write("t.csv", "date,account,side,quantity,price\n2021-01-04,=1+<b>,buy,1,90\n");
+    output(&folder, "review p.csv --trades t.csv --html r.html");
+    output(&folder, "chart p.csv -o c.svg");
+    for page in [folder.read("r.html"), folder.read("c.svg")] {
+        assert!(page.contains("&lt;script&gt;&amp;x") && !page.contains("<script") && !page.contains("<b>"));
+    }
+    assert!(output(&folder, "fills t.csv").contains(",'=1+<b>,"));
+}
+
+#[test]
+fn refusals_have_a_status_a_cause_and_a_fix() {
+    let folder = small();
+    folder.write("doubt.csv", "date,close\n01/02/2020,1\n01/03/2020,2\n");
+    let refusals = [
+        ("review nowhere.csv", 1, "nowhere.csv: there is no such file"),
+        ("review doubt.csv", 1, "--date-order dmy or --date-order mdy"),
+        ("review p.csv --from 2030-01-01", 1, "runs from 2021-01-04 to 2021-01-07"),
+        ("review p.csv --interval 5m", 1, "cannot be made into finer"),
+        ("review p.csv --cost 0.5", 2, "write it with % or bp"),
+        ("chart p.csv -o c.gif", 2, ".png, .svg or .pdf"),
+        ("chart p.csv --size 99999x10 -o c.png", 2, "each side from"),
+        ("chart p.csv -o missing/c.png", 1, "its folder does not exist"),
+        ("signals p.csv -o ./p.csv", 1, "never written to"),
+    ];
+    for (line, wanted, words) in refusals {
+        let (status, out, errors) = run(&folder, line);
+        assert!(status == wanted && out.is_empty() && errors.contains(words), "{line}: {status}, {errors}");
+    }
+    assert!(folder.read("p.csv").starts_with("date,close"));
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let folder = Folder::new().with_sample();
+    for line in ["signals AAPL.csv", "review AAPL.csv --json", "fills trades.csv --json"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let done = command(&folder, line).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((done.status.code(), done.stderr), (Some(0), Vec::new()), "{line}");
+    }
+}

@@ -1,0 +1,219 @@
+use std::sync::Arc;
+
+use hindsight::{
+    market::{Bars, Method, Rules, Series, Side, Zone},
+    progress::{Progress, Timings},
+    report::gap_table,
+    review::{
+        Assumptions, Breach, Cause, ExitRule, Footprint, Grouping, Judgement, Ledger, MapFigure, MapRequest, Metric,
+        PolicyMap, Review, Skill, Study, breakdown,
+    },
+};
+use proptest::prelude::*;
+
+use crate::{
+    literal,
+    support::{
+        assert_near, closes, execution, executions, orders, random_walk, review, rules, sample_review, seeded, series,
+    },
+};
+
+fn under(review: &Review, rules: Rules, exit_rule: ExitRule) -> Review {
+    Review::new(review.study.clone(), rules, Assumptions { exit_rule, ..Assumptions::default() }, &Timings::default())
+}
+
+fn skill(review: &Review) -> Option<Skill> {
+    Judgement::new(review, &Progress::default()).unwrap().skill
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_causes_sum_to_the_gap(close in closes(60), orders in orders(), rules in rules(), is_exact: bool) {
+        let rules = Rules { method: if is_exact { Method::Exact } else { Method::Swing }, ..rules };
+        let review = review(&close, Some(executions(&close, &orders)), rules);
+        let real = review.real.as_ref().unwrap();
+        let causes: Vec<f64> = Cause::all().filter_map(|cause| real.gap.returns(cause)).collect();
+        assert_near(causes.iter().sum(), review.optimal.marked_return() - real.performance.marked_return());
+        causes.iter().zip(literal::gap(&close, &review.optimal.positions, &real.performance.positions)).for_each(|(got, wanted)| assert_near(*got, wanted));
+        if let Some((verdict, (table, _))) = review.verdict().zip(gap_table(&review)) {
+            assert_near(Cause::all().map(|cause| verdict.money_for(&real.gap, cause)).sum(), verdict.allowed - verdict.made);
+            let written: Vec<f64> = table.rows.iter().map(|row| row[1].text.replace(',', "").replace('−', "-").parse().unwrap()).collect();
+            prop_assert!(written[9].abs() < 1.1 || (written[..9].iter().sum::<f64>() - written[9]).abs() < 1e-6, "{written:?}");
+        }
+    }
+
+    #[test]
+    fn the_skill_test_shifts_all_entries_together(close in closes(30), orders in orders(), rules in rules()) {
+        let review = review(&close, Some(executions(&close, &orders)), rules);
+        let wanted = literal::skill(&close, review.policy(), &review.study.record.as_ref().unwrap().entries());
+        let got = skill(&review).map(|skill| [skill.hit_rate, skill.chance_rate, skill.p_value]);
+        prop_assert_eq!(got.is_some(), wanted.is_some());
+        got.into_iter().flatten().zip(wanted.into_iter().flatten()).for_each(|(got, wanted)| assert_near(got, wanted));
+    }
+
+    #[test]
+    fn what_if_exits_at_the_first_close_that_calls_for_it(close in closes(300), orders in orders(), rules in rules(), takes_profit: bool) {
+        let rule = if takes_profit { ExitRule::Enough } else { ExitRule::Breach };
+        let review = under(&review(&close, Some(executions(&close, &orders)), rules), rules, rule);
+        let (real, policy) = (review.real.as_ref().unwrap(), review.policy());
+        for (own, by_rule) in real.performance.positions.iter().zip(&real.what_if.positions) {
+            let forced = literal::forced_exit(&close, own.side, policy, own.open_bar);
+            let is_enough = |bar: usize| takes_profit && literal::is_enough(policy, literal::net(policy, own.side, own.open_price, close[bar]));
+            let exit = (own.open_bar..close.len()).find(|bar| Some(*bar) == forced || is_enough(*bar));
+            let bar = exit.unwrap_or(close.len() - 1);
+            prop_assert_eq!((by_rule.open_price, by_rule.close_bar, by_rule.close_price, by_rule.is_open), (own.open_price, bar, close[bar], exit.is_none()));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn each_cell_of_the_map_is_that_policys_review(close in closes(60), orders in orders(), rules in rules(), is_exact: bool) {
+        let rules = Rules { method: if is_exact { Method::Exact } else { Method::Swing }, ..rules };
+        let base = review(&close, Some(executions(&close, &orders)), rules);
+        prop_assume!(base.verdict().is_some());
+        for figure in MapFigure::ALL {
+            let map = PolicyMap::new(&base.study, MapRequest { rules, figure, exit_rule: ExitRule::Enough, steps: 4 }, &Progress::default()).unwrap();
+            for (row, column) in (0..4).flat_map(|row| (0..4).map(move |column| (row, column))) {
+                let review = under(&base, Rules { min_return: map.min_returns[column], max_drawdown: map.max_drawdowns[row], ..rules }, ExitRule::Enough);
+                let real = review.real.as_ref().unwrap();
+                let wanted = match figure {
+                    MapFigure::Optimum => review.optimal.metrics.get(Metric::TotalReturn).ok(),
+                    MapFigure::Ratio => real.ratio.get(Metric::TotalReturn).ok(),
+                    MapFigure::Edge => skill(&review).map(|skill| skill.hit_rate - skill.chance_rate),
+                    MapFigure::WhatIf => Some(real.what_if.marked_return()),
+                };
+                prop_assert_eq!(map.values[row][column].is_some(), wanted.is_some());
+                map.values[row][column].zip(wanted).into_iter().for_each(|(got, wanted)| assert_near(got, wanted));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_out_of_sample_cell_is_chosen_on_the_first_half_alone() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let first = random_walk(&mut random, 200, 0.04);
+    let mut chosen = |_| {
+        let review = review(&[first.clone(), random_walk(&mut random, 200, 0.04)].concat(), None, Rules::default());
+        let request =
+            MapRequest { rules: Rules::default(), figure: MapFigure::Optimum, exit_rule: ExitRule::Breach, steps: 8 };
+        let check = PolicyMap::new(&review.study, request, &Progress::default()).unwrap().out_of_sample.unwrap();
+        let rules =
+            Rules { min_return: check.chosen.min_return, max_drawdown: check.chosen.max_drawdown, ..Rules::default() };
+        let halves = [&review.study.close()[..200], &review.study.close()[200..]]
+            .map(|half| crate::support::review(half, None, rules).optimal.marked_return());
+        assert_near(check.chosen.value, halves[0]);
+        assert_near(check.second_half, halves[1]);
+    };
+    (0..3).for_each(&mut chosen);
+}
+
+#[test]
+fn few_random_traders_are_called_skilled_and_a_seer_is() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let entering = |close: &[f64], mut bars: Vec<usize>| {
+        bars.sort_unstable();
+        bars.dedup();
+        let fills = bars
+            .into_iter()
+            .flat_map(|bar| [execution(bar, 1.0, close[bar]), execution(bar, -1.0, close[bar])])
+            .collect();
+        skill(&review(close, Some(fills), Rules::default())).unwrap()
+    };
+    let is_called_skilled = |_: &usize| {
+        let close = random_walk(&mut random, 500, 0.04);
+        // Entries come in clusters, as real ones do.
+        let starts: Vec<usize> = (0..6).map(|_| random.usize(..480)).collect();
+        entering(&close, (0..30).map(|entry| starts[entry % 6] + random.usize(..12)).collect()).is_significant()
+    };
+    let called = (0..1000).filter(is_called_skilled).count();
+    assert!(called <= 55, "{called} of 1000");
+    let close = random_walk(&mut random, 500, 0.04);
+    let optimum = review(&close, None, Rules::default()).optimal.positions;
+    let seer = entering(&close, optimum.iter().filter(|own| own.side == Side::Long).map(|own| own.open_bar).collect());
+    assert!(
+        seer.sentence().starts_with("100% of your") && seer.sentence().contains("unlikely to be luck"),
+        "{}",
+        seer.sentence()
+    );
+}
+
+#[test]
+fn sentences_hold_for_a_loser_one_trade_and_none() {
+    let close = [100.0, 95.0, 90.0, 99.0, 90.0];
+    let free = Rules { cost: Some(0.0), ..Rules::default() };
+    let loser = review(&close, Some(vec![execution(0, 10.0, 100.0), execution(2, -10.0, 90.0)]), free);
+    assert_eq!(loser.sentence(), "You lost 100.00. At your usual stake of 1,000.00 this policy allowed 290.91.");
+    assert_eq!(loser.verdict().unwrap().share(), None);
+    assert!(skill(&loser).unwrap().sentence().starts_with("Your one judged entry was not in a window"));
+    let holder = review(&close, Some(vec![execution(0, 10.0, 100.0)]), Rules { min_return: 0.5, ..free });
+    assert_eq!(
+        holder.sentence(),
+        "You lost 100.00. At your usual stake of 1,000.00 this policy allowed no trade. Your result includes −100.00 on 1 round trip still open, at the last close."
+    );
+    let idle = review(&close, Some(Vec::new()), free);
+    assert!(idle.sentence().starts_with("None of your trades opens in this range. This policy allowed 3 positions"));
+    assert!(skill(&idle).is_none() && gap_table(&idle).is_none());
+}
+
+#[test]
+fn excursions_and_breaches_use_only_prices_seen_while_held() {
+    let (close, low, high) = (
+        vec![100.0, 104.0, 105.0, 101.0, 102.0],
+        vec![50.0, 98.0, 103.5, 100.0, 40.0],
+        vec![200.0, 105.0, 110.0, 105.0, 300.0],
+    );
+    let bars = Bars { times: series(&close).bars().times.clone(), close, low, high, ..Bars::default() };
+    let series = Arc::new(Series::new("TEST", bars, Zone::Unmarked).unwrap());
+    let outcome = |exit: usize| {
+        let ledger = Ledger::new(vec![execution(0, 1.0, 100.0), execution(exit, -1.0, series.close()[exit])], 0.0);
+        let study = Study::new(series.clone(), Default::default(), Some(Arc::new(ledger))).unwrap();
+        Review::new(Arc::new(study), Rules::default(), Assumptions::default(), &Timings::default())
+            .real
+            .unwrap()
+            .outcomes[0]
+    };
+    assert_eq!([1, 3, 4].map(|exit| outcome(exit).breach), [Breach::None, Breach::WithinBar, Breach::OnClose]);
+    let held = outcome(4);
+    [(held.worst, -0.02), (held.best, 0.1), (held.kept.unwrap(), 0.2)]
+        .into_iter()
+        .for_each(|(got, wanted)| assert_near(got, wanted));
+}
+
+#[test]
+fn a_cause_lights_its_own_bars_and_trades() {
+    let close = [100.0, 105.0, 110.0, 115.0, 120.0];
+    let review = review(&close, Some(vec![execution(1, 1.0, 105.0), execution(3, -1.0, 115.0)]), Rules::default());
+    for (cause, steps, is_lit) in [
+        (Cause::LateEntry, vec![0], true),
+        (Cause::Size, vec![1, 2], true),
+        (Cause::EarlyExit, vec![3], true),
+        (Cause::Missed, vec![], false),
+    ] {
+        let footprint = Footprint::of(&review, cause).unwrap();
+        assert_eq!(
+            ((0..5).filter(|bar| footprint.steps.has(*bar)).collect::<Vec<_>>(), footprint.trips),
+            (steps, vec![is_lit])
+        );
+    }
+}
+
+#[test]
+fn every_breakdown_adds_up_to_the_verdict() {
+    let review = sample_review();
+    for grouping in Grouping::ALL {
+        let groups =
+            breakdown(
+                &review,
+                grouping,
+                |trip| if trip.side == Side::Short { vec!["fade".into()] } else { Vec::new() },
+            );
+        assert_near(groups.iter().map(|group| group.net_profit).sum(), review.verdict().unwrap().made);
+        assert_eq!(groups.iter().map(|group| group.round_trips).sum::<usize>(), 10);
+    }
+}

@@ -1,0 +1,15 @@
+//! All tests, in one program so that they are linked once.
+
+mod architecture;
+mod charts;
+mod command_line;
+mod explanations;
+mod indicators;
+mod literal;
+mod matching;
+mod optimum;
+mod pairing;
+mod reading;
+mod support;
+mod window;
+mod workspaces;
