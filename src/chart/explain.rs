@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     market::{Extent, Rate, format},
-    report::gap_table,
+    report::{Cell, gap_table},
     review::{self, Grouping, Histogram, Judgement, Metric, PolicyMap, Review, Scores, SideBySide},
 };
 
@@ -36,17 +36,15 @@ fn swatch(name: impl std::fmt::Display, color: Color) -> (String, Color) {
 }
 
 /// One bar for each name, red where `is_bad` holds of its amount.
-fn money_bars(page: &Page, title: &str, bars: &[(String, f64)], is_bad: fn(f64) -> bool) -> Scene {
+fn money_bars(page: &Page, title: &str, bars: &[(String, Cell)], is_bad: fn(f64) -> bool) -> Scene {
     let ((mut scene, room), theme) = (page.begin(title), page.theme);
-    let mut plot = Plot::new(room, theme, Vec::new(), with_zero(bars.iter().map(|bar| bar.1)), format::grouped);
+    let mut plot =
+        Plot::new(room, theme, Vec::new(), with_zero(bars.iter().filter_map(|bar| bar.1.number)), format::grouped);
     let names: Vec<String> = bars.iter().map(|bar| bar.0.clone()).collect();
     plot.bars(&names, 1, |index, _| {
-        let (name, amount) = &bars[index];
-        Some((
-            *amount,
-            if is_bad(*amount) { theme.bad } else { theme.good },
-            format!("{name}: {}", format::money(*amount)),
-        ))
+        let (name, cell) = &bars[index];
+        let amount = &cell.number?;
+        Some((*amount, if is_bad(*amount) { theme.bad } else { theme.good }, format!("{name}: {}", cell.text)))
     });
     plot.finish(&mut scene);
     scene
@@ -55,14 +53,15 @@ fn money_bars(page: &Page, title: &str, bars: &[(String, f64)], is_bad: fn(f64) 
 pub fn gap_chart(page: &Page, review: &Review) -> Scene {
     const TITLE: &str = "Where the gap went, in money at your usual stake";
     let Some((table, causes)) = gap_table(review) else { return message(page, TITLE, NO_TRADES) };
-    let bars: Vec<(String, f64)> =
-        table.rows[..causes.len()].iter().map(|row| (row[0].text.clone(), row[1].number.unwrap_or(0.0))).collect();
+    let bars: Vec<(String, Cell)> =
+        table.rows[..causes.len()].iter().map(|row| (row[0].text.clone(), row[1].clone())).collect();
     money_bars(page, TITLE, &bars, |amount| amount > 0.0)
 }
 
 pub fn breakdown_chart(page: &Page, grouping: Grouping, groups: &[review::Group]) -> Scene {
     let title = format!("P&L by {}", grouping.title().to_lowercase());
-    let bars: Vec<(String, f64)> = groups.iter().map(|group| (group.name.clone(), group.net_profit)).collect();
+    let bars: Vec<(String, Cell)> =
+        groups.iter().map(|group| (group.name.clone(), Cell::result(group.net_profit, format::money))).collect();
     if bars.is_empty() {
         message(page, &title, NO_TRADES)
     } else {

@@ -166,6 +166,7 @@ impl Plot {
             if names.len() <= 12 && slot > 44.0 { 1 } else { (widest / slot).ceil() as usize },
             (slot * 0.76 / per_group as f32).min(56.0),
         );
+        let mut labels = Vec::new();
         for (group, name) in names.iter().enumerate() {
             let centre = self.area.left + slot * (group as f32 + 0.5);
             if group % stride.max(1) == 0 {
@@ -177,20 +178,21 @@ impl Plot {
                 let left = centre + width * (member as f32 - per_group as f32 / 2.0);
                 let rect = Rect::spanning([left, self.y.at(0.0)], [left + (width - 1.0).max(1.0), self.y.at(value)]);
                 self.marks.rect(Rect { bottom: rect.bottom.max(rect.top + f32::from(value != 0.0)), ..rect }, color);
-                // A hint ends in the bar's figure, which is written on the chart too where it fits.
+                // A hint ends in the bar's figure, which is written on the chart too if all of them fit.
                 let figure = hint.rsplit(": ").next().unwrap_or_default();
                 let y = if value < 0.0 { rect.bottom + 8.0 } else { rect.top - 8.0 };
                 let label =
                     Text::new([rect.centre()[0], y], figure, self.theme.muted).sized(10.5).aligned(Align::Centre);
-                if label.width() < if per_group == 1 { slot - 4.0 } else { width + 2.0 } {
-                    self.frame.text(label);
-                }
+                labels.push(label);
                 self.hits.push(Hit {
                     area: Rect { top: self.area.top, bottom: self.area.bottom, ..rect },
                     hint,
                     target: None,
                 });
             }
+        }
+        if labels.iter().all(|label| label.width() < if per_group == 1 { slot - 2.0 } else { width + 4.0 }) {
+            labels.into_iter().for_each(|label| self.frame.text(label));
         }
     }
 

@@ -62,12 +62,17 @@ pub fn check(fills: &[Execution], placer: &Placer) -> Result<Vec<Notice>, Notice
     let Some(first) = outside.first() else { return Ok(notices) };
     let of_all = |count: usize| format!("{} of {}", format::grouped(count as f64, 0), counted(priced.len(), "fill"));
 
+    let symbol = &first.fill.symbol;
+    let other_symbol = (!symbol.is_empty() && names_symbol(series.name(), symbol).is_none())
+        .then(|| format!("They are of the symbol {symbol}, and the prices may not be"));
+
     if let Some(split) = missing_split(&priced, series) {
         let multiple = format::significant(split.ratio, 4);
         let text = format!(
-            "Fills before {} are at {multiple} times the prices, as if the prices allow for a {} split and the fills do not. Any date between the last such fill and the next will do.",
+            "Fills before {} are at {multiple} times the prices, as if the prices allow for a {} split and the fills do not. Any date between the last such fill and the next will do.{}",
             split.date,
-            split.terms()
+            split.terms(),
+            other_symbol.map(|doubt| format!(" {doubt}.")).unwrap_or_default()
         );
         // Shares from both sides of a split cannot be matched, however few they are.
         let notice = Notice::warning(text).with([Fix::Split(split)]);
@@ -76,14 +81,11 @@ pub fn check(fills: &[Execution], placer: &Placer) -> Result<Vec<Notice>, Notice
         }
         notices.push(notice);
     } else if far.len() * 2 > priced.len() {
-        let (fill, symbol) = (far[0].0, &far[0].0.fill.symbol);
+        let fill = far[0].0;
         let close = series.close()[fill.place.bar().unwrap_or(0)];
-        let cause = match symbol.is_empty() || names_symbol(series.name(), symbol).is_some() {
-            true => {
-                "They may be of another symbol, in another currency, or the prices may be adjusted for dividends".into()
-            }
-            false => format!("They are of the symbol {symbol}, and the prices may not be"),
-        };
+        let cause = other_symbol.unwrap_or(
+            "They may be of another symbol or currency, or the prices adjusted for a split or for dividends".into(),
+        );
         let [price, close] = [fill.price, close].map(|price| format::significant(price, 6));
         return Err(Notice::warning(format!(
             "{} are far from the prices of {}: the one on {} is at {price}, and its bar closed at {close}. {cause}.",

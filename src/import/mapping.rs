@@ -180,7 +180,18 @@ impl Mapper<'_> {
         for role in kind.roles() {
             self.assign(*role);
         }
-        self.assign_by_content(Role::Time, times::is_written_time);
+        // Rows of tickers or units may stand between the header and the first date.
+        let dated = |column: &usize| {
+            self.table
+                .sample(*column)
+                .skip_while(|cell| !cell.contains(char::is_numeric))
+                .take(3)
+                .any(times::is_written_time)
+        };
+        let unnamed = self.free().find(dated).filter(|_| !self.mapping.has(Role::Time));
+        if let Some(column) = unnamed {
+            self.mapping.roles[column] = Some(Role::Time);
+        }
         if is_headerless
             || self.table.headers.first().is_some_and(String::is_empty) && self.share(0, times::is_epoch) > 0.8
         {

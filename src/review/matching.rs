@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::market::{DateRange, Effect, Execution, Fix, Notice, Place, Series, Side, format};
+use crate::market::{DateRange, Effect, Execution, Fix, Notice, Place, Series, Side, TOLERANCE, format};
 
 /// A remainder this small beside the quantities that left it is rounding: 0.3 − 0.1 − 0.2 is flat.
-const DUST: f64 = 1e-13;
+const DUST: f64 = 1e-14;
 
 /// A quantity opened by one fill and closed by another, or still held.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +45,8 @@ struct Book {
     stake: f64,
     /// All that the round trip has opened, which sets the scale of rounding.
     turnover: f64,
+    /// Its closing fills so far, each of which may have added a rounding error.
+    closings: f64,
 }
 
 impl Ledger {
@@ -101,7 +103,8 @@ impl Ledger {
     /// Closes what the fill can, and returns the rest of its quantity.
     fn close(&mut self, book: &mut Book, fills: &[Execution], index: usize) -> f64 {
         let mut left = fills[index].quantity;
-        let dust = DUST * (left + book.turnover + book.inherited);
+        let dust = (DUST + f64::EPSILON * book.closings) * (left + book.turnover + book.inherited);
+        book.closings += 1.0;
         let less = |quantity: f64, taken: f64| if quantity - taken > dust { quantity - taken } else { 0.0 };
         if book.inherited > 0.0 {
             (left, book.inherited) = (less(left, book.inherited), less(book.inherited, left));
@@ -118,6 +121,7 @@ impl Ledger {
         }
         if book.lots.is_empty() {
             (book.held, book.stake, book.turnover) = (0.0, 0.0, 0.0);
+            book.closings *= f64::from(book.inherited > 0.0);
         }
         left
     }
@@ -132,7 +136,7 @@ impl Ledger {
         book.turnover += quantity;
         book.stake += value(fill, quantity);
         let holding = &mut self.trips[trip];
-        if book.held > holding.largest * (1.0 + DUST) {
+        if book.held > holding.largest * (1.0 + TOLERANCE) {
             (holding.largest, holding.stake) = (book.held, book.stake);
         }
     }

@@ -13,13 +13,13 @@ use crate::{
 #[serde(rename_all = "snake_case")]
 pub enum MapFigure {
     /// The optimum's sum of returns
-    #[default]
     Optimum,
     /// The real sum of returns over the optimum's
     Ratio,
     /// The real hit rate less that of chance
     Edge,
     /// The sum of returns of the real entries with exits by rule
+    #[default]
     WhatIf,
 }
 

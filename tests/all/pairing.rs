@@ -123,7 +123,7 @@ fn a_split_never_looks_like_a_crash() {
 fn the_symbol_is_the_one_that_the_prices_name() {
     let (prices, trades) = (
         "date,close\n2024-03-14,10\n",
-        "date,symbol,side,quantity,price\n2024-03-14,D,buy,1,77\n2024-03-14,ZAL.DE,buy,2,10\n",
+        "date,symbol,side,quantity,price\n2024-03-14,D,buy,1,271\n2024-03-14,ZAL.DE,buy,2,10\n",
     );
     assert_eq!(
         placed(pair_with(("zal_de_d.csv", prices), &[trades], Adjustments::default(), [None; 2])),

@@ -65,7 +65,9 @@ pub fn orders() -> impl Strategy<Value = Vec<Order>> {
 }
 
 pub fn series(close: &[f64]) -> Arc<Series> {
-    let times = (0..close.len() as i64).map(|day| Time((19_000 + day) * DAY)).collect();
+    // So many days would run out of calendar.
+    let step = if close.len() > 30_000 { DAY / 1440 } else { DAY };
+    let times = (0..close.len() as i64).map(|bar| Time(19_000 * DAY + bar * step)).collect();
     Arc::new(Series::new("TEST", Bars { times, close: close.to_vec(), ..Bars::default() }, Zone::Unmarked).unwrap())
 }
 
