@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::{
-    Align, Color, Dash, Group, Hit, Page, Rect, Scene, Stroke, Target, Text, Theme,
-    plot::{Plot, flow, message},
+    Color, Dash, Hit, Page, Rect, Scene, Stroke, Target,
+    heat_map::HeatMap,
+    plot::{Plot, as_percent, message, quarters, swatch, with_zero},
     price::{Columns, trace},
-    ticks::{Axis, growth, padded},
-    time_axis::time_ticks,
+    ticks::{growth, padded},
 };
 use crate::{
     market::{Extent, Rate, format},
@@ -16,24 +16,6 @@ use crate::{
 };
 
 const NO_TRADES: &str = "There is no trade in the reviewed range.";
-
-fn as_percent(rate: f64, decimals: usize) -> String {
-    if rate.abs() >= 1e4 {
-        format::percent(rate)
-    } else {
-        format::grouped(rate * 100.0, decimals.saturating_sub(2)) + "%"
-    }
-}
-
-/// From zero to the values, with some room beyond them.
-fn with_zero(values: impl IntoIterator<Item = f64>) -> Extent {
-    let extent = values.into_iter().collect::<Extent>().with(0.0);
-    padded(extent, if extent.low < 0.0 { 0.09 } else { 0.0 }, 0.09)
-}
-
-fn swatch(name: impl std::fmt::Display, color: Color) -> (String, Color) {
-    (format!("■ {name}"), color)
-}
 
 /// One bar for each name, red where `is_bad` holds of its amount.
 fn money_bars(page: &Page, title: &str, bars: &[(String, Cell)], is_bad: fn(f64) -> bool) -> Scene {
@@ -110,11 +92,9 @@ fn shares(histogram: &Histogram) -> Vec<f64> {
 
 pub fn scores_chart(page: &Page, judgement: &Judgement) -> Scene {
     let ((mut scene, room), theme) = (page.begin("Entry scores: my entries beside all bars"), page.theme);
-    for (score, title) in Scores::TITLES.into_iter().enumerate() {
-        let [x, y] = [(score % 2) as f32, (score / 2) as f32];
-        let corner = |x: f32, y: f32| [room.left + room.width() * x / 2.0, room.top + room.height() * y / 2.0];
+    for ((score, title), room) in Scores::TITLES.into_iter().enumerate().zip(quarters(room)) {
         let both = [
-            (&judgement.entry_scores[score], "Mine", theme.violet),
+            (&judgement.entry_scores[score], "Entries", theme.violet),
             (&judgement.bar_scores[score], "All bars", theme.muted),
         ];
         let means = both.map(|(histogram, name, color)| {
@@ -122,13 +102,7 @@ pub fn scores_chart(page: &Page, judgement: &Judgement) -> Scene {
         });
         let shares = both.map(|(histogram, ..)| shares(histogram));
         let legend = [(title.to_string(), theme.text)].into_iter().chain(means).collect();
-        let mut plot = Plot::new(
-            Rect::spanning(corner(x, y), corner(x + 1.0, y + 1.0)),
-            theme,
-            legend,
-            with_zero(shares.concat()),
-            as_percent,
-        );
+        let mut plot = Plot::new(room, theme, legend, with_zero(shares.concat()), as_percent);
         let Histogram { low, high, counts, .. } = both[0].0;
         let edge = |bin: usize| low + (high - low) * bin as f64 / counts.len() as f64;
         let name = |bin: usize| match edge(bin) {
@@ -252,7 +226,7 @@ pub fn excursions_chart(page: &Page, review: &Review) -> Scene {
 }
 
 pub fn what_if_chart(page: &Page, review: &Review) -> Scene {
-    let title = format!("My entries with exits by rule: {}", review.assumptions.exit_rule.title().to_lowercase());
+    let title = format!("The same entries with exits by rule: {}", review.assumptions.exit_rule.title().to_lowercase());
     let Some(real) = review.real.as_ref().filter(|real| real.verdict.is_some()) else {
         return message(page, &title, NO_TRADES);
     };
@@ -260,7 +234,7 @@ pub fn what_if_chart(page: &Page, review: &Review) -> Scene {
     let curves = [
         (&review.buy_and_hold, "Buy and hold", theme.muted),
         (&real.what_if, "What if", theme.gold),
-        (&real.performance, "Mine", theme.text),
+        (&real.performance, review.study.record.as_ref().map_or("Mine", |record| record.title()), theme.text),
     ];
     let legend = curves
         .iter()
@@ -271,16 +245,7 @@ pub fn what_if_chart(page: &Page, review: &Review) -> Scene {
     let reach =
         curves.iter().map(|(own, ..)| own.curve.extent(bars.clone()).map(as_return)).fold(Extent::EMPTY, Extent::union);
     let mut plot = Plot::new(room, theme, legend, padded(reach, 0.05, 0.05), as_percent);
-    let x = Axis {
-        values: padded(Extent { low: 0.0, high: bars.end as f64 - 1.0 }, 0.0, 0.0),
-        start: plot.area.left,
-        end: plot.area.right,
-    };
-    for tick in time_ticks(&study.series, study.range.clone(), plot.area.width() / bars.len() as f32) {
-        let at = x.at((tick.bar - study.range.start) as f64);
-        plot.frame.down(plot.area, at, theme.grid);
-        plot.under(at, tick.label, 100.0);
-    }
+    let x = plot.time_axis(study);
     for (own, _, color) in curves {
         let points =
             trace(&Columns::new(x, bars.clone(), 1.0), |bars| own.curve.extent(bars), |log| plot.y.at(as_return(log)));
@@ -290,103 +255,36 @@ pub fn what_if_chart(page: &Page, review: &Review) -> Scene {
     scene
 }
 
-/// Green above zero and red below, deepening with size.
-fn heat(theme: &Theme, value: f64, reach: Extent) -> Color {
-    let sizes = reach.map(f64::abs);
-    let floor = if reach.low < 0.0 && reach.high > 0.0 { 0.0 } else { sizes.low };
-    let share = if sizes.high > floor { (value.abs() - floor) / (sizes.high - floor) } else { 0.0 };
-    theme.raised.mixed(if value < 0.0 { theme.bad } else { theme.good }, share as f32)
-}
-
 pub fn policy_map_chart(page: &Page, map: &PolicyMap, current: Option<[f64; 2]>) -> Scene {
-    let ((mut scene, room), theme) =
-        (page.begin(&format!("Policy map: {}", map.figure.title().to_lowercase())), page.theme);
-    let mut group = Group::new(room);
+    let (theme, steps) = (page.theme, map.min_returns.len());
     let legend = [
         ("◆ best cell, in hindsight", theme.text),
         ("□ current policy", theme.text),
         ("Up: maximum drawdown", theme.muted),
         ("Across: minimum return", theme.muted),
     ];
-    let top =
-        flow(&mut group, [12.0, room.top + 9.0], room.right, legend.map(|(text, color)| (text.into(), color))) + 18.0;
-    let area = Rect::spanning([64.0, top], [room.right - 104.0, room.bottom - 28.0]);
-    let reach: Extent = map.values.iter().flatten().flatten().copied().collect();
-    let steps = map.min_returns.len();
-    let cell = |row: usize, column: usize| {
-        let corner = |row: usize, column: usize| {
-            [
-                area.left + area.width() * column as f32 / steps as f32,
-                area.bottom - area.height() * row as f32 / steps as f32,
-            ]
-            .map(f32::round)
-        };
-        Rect::spanning(corner(row, column), corner(row + 1, column + 1))
-    };
-    for (row, (values, max_drawdown)) in map.values.iter().zip(map.max_drawdowns.iter().copied()).enumerate() {
-        for (column, (value, min_return)) in values.iter().zip(map.min_returns.iter().copied()).enumerate() {
-            group.rect(cell(row, column), value.map_or(theme.background, |value| heat(&theme, value, reach)));
-            let hint = format!(
-                "Return {}, drawdown {}: {}",
-                Rate(min_return),
-                Rate(max_drawdown),
-                value.map_or("undefined".into(), format::percent)
-            );
-            scene.hits.push(Hit {
-                area: cell(row, column),
-                hint,
-                target: Some(Target::Policy { min_return, max_drawdown }),
-            });
-        }
-    }
-    if !reach.is_empty() {
-        let scale = Axis { values: padded(reach, 0.0, 0.0), start: area.bottom, end: area.top };
-        for y in (area.top as i32..area.bottom as i32).step_by(2).map(|y| y as f32) {
-            let value = scale.value(y).clamp(reach.low, reach.high);
-            group
-                .rect(Rect::spanning([area.right + 16.0, y], [area.right + 30.0, y + 2.0]), heat(&theme, value, reach));
-        }
-        let (levels, decimals) = super::ticks::linear(scale.values, scale.room(44.0));
-        levels.into_iter().for_each(|level| {
-            group.text(Text::new([area.right + 36.0, scale.at(level)], as_percent(level, decimals), theme.muted))
-        });
-    }
-    for step in (0..steps).step_by((56.0 * steps as f32 / area.width()).ceil().max(1.0) as usize) {
-        group.text(
-            Text::new(
-                [cell(0, step).centre()[0], area.bottom + 13.0],
-                Rate(map.min_returns[step]).to_string(),
-                theme.muted,
-            )
-            .aligned(Align::Centre),
-        );
-    }
-    for step in (0..steps).step_by((26.0 * steps as f32 / area.height()).ceil().max(1.0) as usize) {
-        group.text(
-            Text::new(
-                [area.left - 8.0, cell(step, 0).centre()[1]],
-                Rate(map.max_drawdowns[step]).to_string(),
-                theme.muted,
-            )
-            .aligned(Align::Right),
-        );
-    }
     // The nearest cell, if the policy lies on the map at all.
     let nearest = |axis: &[f64], rate: f64| {
         let distance = |step: &usize| (axis[*step] / rate).ln().abs();
         (0..steps).min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|step| distance(step) < 4.0 / steps as f64)
     };
-    let place =
-        |[least, most]: [f64; 2]| Some(cell(nearest(&map.max_drawdowns, most)?, nearest(&map.min_returns, least)?));
-    if let Some(Rect { left, top, right, bottom }) = current.and_then(place) {
-        group.line(
-            [[left, top], [right, top], [right, bottom], [left, bottom], [left, top - 1.0]],
-            Stroke::solid(theme.text, 2.0),
-        );
-    }
-    if let Some(best) = map.best.and_then(|best| place([best.min_return, best.max_drawdown])) {
-        group.diamond(best.centre(), 6.0, theme.text, Stroke::solid(theme.background, 1.0));
-    }
-    scene.groups.push(group);
-    scene
+    let place = |[least, most]: [f64; 2]| Some([nearest(&map.max_drawdowns, most)?, nearest(&map.min_returns, least)?]);
+    let [across, up] =
+        [&map.min_returns, &map.max_drawdowns].map(|rates| rates.iter().map(|rate| Rate(*rate).to_string()).collect());
+    let heat_map = HeatMap {
+        title: format!("Policy map: {}", map.figure.title().to_lowercase()),
+        legend: legend.map(|(text, color)| (text.into(), color)).into(),
+        across,
+        up,
+        values: &map.values,
+        outlined: current.and_then(place),
+        starred: map.best.and_then(|best| place([best.min_return, best.max_drawdown])),
+    };
+    heat_map.lay_out(page, |row, column| {
+        let (min_return, max_drawdown) = (map.min_returns[column], map.max_drawdowns[row]);
+        (
+            format!("Return {}, drawdown {}", Rate(min_return), Rate(max_drawdown)),
+            Some(Target::Policy { min_return, max_drawdown }),
+        )
+    })
 }

@@ -1,13 +1,16 @@
 //! Results laid out as scenes. Nothing here draws: the window and the exporters draw the same [`Scene`].
 
 mod explain;
+mod heat_map;
 mod look;
 mod plot;
 mod price;
 mod scene;
+mod strategy;
 mod theme;
 mod ticks;
 mod time_axis;
+mod tree_drawing;
 
 pub use explain::{
     breakdown_chart, excursions_chart, gap_chart, policy_map_chart, scores_chart, side_by_side_chart, skill_chart,
@@ -17,4 +20,7 @@ pub use look::{Layer, Look, Pane, Scale, Viewport};
 pub use plot::{Caption, Page};
 pub use price::{Focus, Geometry, Marker, PriceChart, Subject};
 pub use scene::{Align, Color, Dash, Group, Hit, Point, Rect, Scene, Shape, Stroke, Target, Text};
+pub use strategy::{
+    accuracy_chart, by_start_chart, correlation_chart, equity_chart, pairs_chart, trees_chart, years_chart,
+};
 pub use theme::Theme;

@@ -3,11 +3,13 @@
 use super::{
     Align, Color, Group, Hit, Point, Rect, Scene, Text, Theme,
     scene::text_width,
-    ticks::{self, Axis},
+    ticks::{self, Axis, padded},
+    time_axis::time_ticks,
 };
 use crate::{
-    market::{Extent, Policy},
+    market::{Extent, Policy, Rate, format},
     review::{Review, Study},
+    strategies::{Costs, Trial},
 };
 
 /// What lets an exported chart be understood alone.
@@ -24,9 +26,26 @@ impl Caption {
         Self { policy: format!("Policy: {}", review.policy()), ..Self::across(&review.study, review.policy(), trades) }
     }
 
+    /// For a chart of a strategy's account, which no policy but the cost affects.
+    pub fn of_trial(study: &Study, trial: &Trial) -> Self {
+        let costs = match trial.costs {
+            Costs::Policy => format!("at a cost of {}", Rate(trial.cost)),
+            Costs::Broker => format!(
+                "with slippage and a commission of {} a share, at least {}",
+                trial.commission, trial.least_commission
+            ),
+        };
+        Self { policy: format!("Simulated, {costs}"), ..Self::across(study, &study.policy(Default::default()), &[]) }
+    }
+
     /// For a chart of many policies, which share all but their return and drawdown.
     pub fn across(study: &Study, policy: &Policy, trades: &[String]) -> Self {
-        let trades = Some(trades.join(", ")).filter(|names| study.record.is_some() && !names.is_empty());
+        let strategy = study
+            .record
+            .as_ref()
+            .and_then(|record| record.ledger.strategy.as_ref())
+            .map(|name| format!("{name} (simulated)"));
+        let trades = strategy.or(Some(trades.join(", ")).filter(|names| study.record.is_some() && !names.is_empty()));
         let parts =
             [study.series.name().into(), study.series.interval().to_string(), study.dates()].into_iter().chain(trades);
         Self { subject: parts.collect::<Vec<_>>().join("  ·  "), policy: format!("Policies: {}", policy.terms()) }
@@ -142,6 +161,22 @@ impl Plot {
         x
     }
 
+    /// Gives the plot the bars of a study's range, counted from its start, as its x axis.
+    pub fn time_axis(&mut self, study: &Study) -> Axis {
+        let bars = study.range.len() as f32;
+        let x = Axis {
+            values: Extent { low: -0.5, high: f64::from(bars) - 0.5 },
+            start: self.area.left,
+            end: self.area.right,
+        };
+        for tick in time_ticks(&study.series, study.range.clone(), self.area.width() / bars) {
+            let at = x.at((tick.bar - study.range.start) as f64);
+            self.frame.down(self.area, at, self.theme.grid);
+            self.under(at, tick.label, 100.0);
+        }
+        x
+    }
+
     pub fn under(&mut self, x: f32, label: impl Into<String>, width: f32) {
         self.frame.text(
             Text::new([x, self.area.bottom + 13.0], label, self.theme.muted).aligned(Align::Centre).within(width),
@@ -208,4 +243,29 @@ pub fn message(page: &Page, title: &str, text: &str) -> Scene {
     scene.groups[0]
         .text(Text::new(room.centre(), text, page.theme.muted).aligned(Align::Centre).within(room.width() - 16.0));
     scene
+}
+
+pub fn as_percent(rate: f64, decimals: usize) -> String {
+    if rate.abs() >= 1e4 {
+        format::percent(rate)
+    } else {
+        format::grouped(rate * 100.0, decimals.saturating_sub(2)) + "%"
+    }
+}
+
+/// From zero to the values, with some room beyond them.
+pub fn with_zero(values: impl IntoIterator<Item = f64>) -> Extent {
+    let extent = values.into_iter().collect::<Extent>().with(0.0);
+    padded(extent, if extent.low < 0.0 { 0.09 } else { 0.0 }, 0.09)
+}
+
+pub fn swatch(name: impl std::fmt::Display, color: Color) -> (String, Color) {
+    (format!("■ {name}"), color)
+}
+
+/// Row by row.
+pub fn quarters(room: Rect) -> [Rect; 4] {
+    let [x, y] = room.centre();
+    [[room.left, room.top], [room.right, room.top], [room.left, room.bottom], [room.right, room.bottom]]
+        .map(|corner| Rect::spanning(corner, [x, y]))
 }

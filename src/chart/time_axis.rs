@@ -59,7 +59,7 @@ pub struct TimeTick {
 /// The finest round times that leave room for their labels, where bars are `bar_width` apart.
 pub fn time_ticks(series: &Series, bars: Range<usize>, bar_width: f32) -> Vec<TimeTick> {
     let least_bars = f64::from(LEAST_SPACING / bar_width);
-    let most = (bars.len() as f64 / least_bars * 1.1) as usize + 1;
+    let most = (bars.len() as f64 / least_bars) as usize + 1;
     let at_step = |step: Step| {
         let next = |bar: usize| {
             Some(series.first_from(step.after(series.wall(bar))).max(bar + 1)).filter(|next| *next < bars.end)
@@ -88,7 +88,7 @@ pub fn time_ticks(series: &Series, bars: Range<usize>, bar_width: f32) -> Vec<Ti
     let finest = ranked.last().map_or(0, |last| last.0);
     let mut ticks: Vec<TimeTick> = Vec::new();
     for (rank, bar) in ranked {
-        if ticks.iter().all(|tick| tick.bar.abs_diff(bar) as f64 >= 0.8 * least_bars) {
+        if ticks.iter().all(|tick| tick.bar.abs_diff(bar) as f64 >= 0.68 * least_bars) {
             let time = series.wall(bar);
             let has_seconds = series.interval().longest() < MINUTE || time.0 % MINUTE >= SECOND;
             let pattern = ["%Y", "%b", "%-d %b", if has_seconds { "%H:%M:%S" } else { "%H:%M" }][rank];

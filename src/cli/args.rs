@@ -3,12 +3,14 @@ use std::path::{Path, PathBuf};
 use chrono::NaiveDate;
 use clap::{Parser, Subcommand};
 
+use super::strategy::{BacktestArgs, TrialArgs};
 use crate::{
     chart::{Layer, Scale},
     export::ImageSize,
     import::{Adjustments, Inputs, Kind, Role, Settings, Source},
     market::{DateOrder, Decimal, Interval, Method, Preset, Rate, Rules, Sides, Split, Zone},
     review::{Assumptions, ExitRule, MapFigure, Metric, PolicyMap},
+    strategies::Strategy,
 };
 
 /// Shows a trader what was there to be had. With no command, it opens the window.
@@ -90,6 +92,9 @@ pub enum Command {
         /// A file of trades to compare
         #[arg(long, alias = "trades", value_name = "FILE")]
         record: Vec<PathBuf>,
+        /// A strategy to compare, by its median run
+        #[arg(long)]
+        strategy: Vec<Strategy>,
         /// The metric that the chart shows
         #[arg(long, default_value = "total_return", value_parser = metric)]
         metric: Metric,
@@ -98,12 +103,26 @@ pub enum Command {
         output: Option<PathBuf>,
         #[command(flatten)]
         picture: Picture,
+        #[command(flatten)]
+        trial: TrialArgs,
+    },
+    /// Simulate a strategy, and review its fills
+    Backtest(BacktestArgs),
+    /// Score columns of forecasts; each forecast stands on the row that it predicts
+    RelativeProfit {
+        table: PathBuf,
+        /// The column of what happened
+        #[arg(long, value_name = "COLUMN")]
+        actual: String,
+        /// A column of forecasts
+        #[arg(long, value_name = "COLUMN", required = true, num_args = 1..)]
+        forecast: Vec<String>,
     },
     /// One figure over a grid of minimum return × maximum drawdown
     PolicyMap {
         #[command(flatten)]
         files: Files,
-        /// [default: what-if with trades, else optimum]
+        /// [default: edge with trades, else optimum]
         #[arg(long)]
         figure: Option<MapFigure>,
         /// Cells along each axis

@@ -9,6 +9,7 @@ use super::{
     args::{Command, Files, Picture, Shared},
     loading::{Loaded, rules},
     print,
+    strategy::TrialArgs,
 };
 use crate::{
     account::{Overview, PriceFolder},
@@ -20,15 +21,16 @@ use crate::{
     progress::{Progress, Timings},
     report::{self, TripColumn, Trips},
     review::{Contender, Judgement, MapFigure, MapRequest, Metric, Opportunity, PolicyMap, Review, SideBySide},
+    strategies::Strategy,
 };
 
 /// Longer lists are cut at a terminal.
 const MOST_ROWS: usize = 50;
 
-struct Run<'a> {
-    shared: &'a Shared,
-    timings: &'a Timings,
-    out: BufWriter<io::Stdout>,
+pub struct Run<'a> {
+    pub shared: &'a Shared,
+    pub timings: &'a Timings,
+    pub out: BufWriter<io::Stdout>,
 }
 
 pub fn run(command: &Command, shared: &Shared, timings: &Timings) -> Result<(), Stop> {
@@ -38,9 +40,11 @@ pub fn run(command: &Command, shared: &Shared, timings: &Timings) -> Result<(), 
         Command::Signals { files, output } => run.signals(files, output.as_deref()),
         Command::Fills { trades, output } => run.fills(trades, output.as_deref()),
         Command::Chart { files, output, picture, layers, scale } => run.chart(files, output, picture, layers, *scale),
-        Command::SideBySide { prices, record, metric, output, picture } => {
-            run.side_by_side(prices, record, *metric, output.as_deref(), picture)
+        Command::SideBySide { prices, record, strategy, metric, output, picture, trial } => {
+            run.side_by_side(prices, record, (strategy, trial), *metric, output.as_deref(), picture)
         }
+        Command::Backtest(args) => run.backtest(args),
+        Command::RelativeProfit { table, actual, forecast } => run.relative_profit(table, actual, forecast),
         Command::PolicyMap { files, figure, steps, output, picture } => {
             run.policy_map(files, *figure, *steps, output.as_deref(), picture)
         }
@@ -50,7 +54,7 @@ pub fn run(command: &Command, shared: &Shared, timings: &Timings) -> Result<(), 
 }
 
 /// Nothing cancels work on the command line, so it always has a result.
-fn finished<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Stop> {
+pub fn finished<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Stop> {
     work(&Progress::default()).ok_or_else(|| Notice::warning("There is nothing to work on.").into())
 }
 
@@ -68,7 +72,7 @@ impl Run<'_> {
         Ok((loaded, Arc::new(review), notices))
     }
 
-    fn write_chart(
+    pub(super) fn write_chart(
         &self,
         path: &Path,
         picture: &Picture,
@@ -84,7 +88,12 @@ impl Run<'_> {
         })?)
     }
 
-    fn write_dataset(&mut self, dataset: Dataset, output: Option<&Path>, loaded: &Loaded) -> Result<(), Stop> {
+    pub(super) fn write_dataset(
+        &mut self,
+        dataset: Dataset,
+        output: Option<&Path>,
+        loaded: &Loaded,
+    ) -> Result<(), Stop> {
         match output {
             None => dataset.write(if self.shared.json { Format::Json } else { Format::Csv }, &mut self.out)?,
             Some(path) => {
@@ -97,7 +106,7 @@ impl Run<'_> {
 
     fn review(&mut self, files: &Files, html: Option<&Path>) -> Result<(), Stop> {
         let (loaded, review, notices) = self.reviewed(files)?;
-        let judgement = &self.timings.time("metrics", || finished(|progress| Judgement::new(&review, progress)))?;
+        let judgement = &self.timings.time("skill", || finished(|progress| Judgement::new(&review, progress)))?;
         let notebook = &Notebook::default();
         if let Some(path) = html {
             let look = &Look::default();
@@ -117,12 +126,21 @@ impl Run<'_> {
                 write_file(path, &loaded.paths(), |out| out.write_all(export::html_report(&contents)?.as_bytes()))
             })?;
         }
-        let out = &mut self.out;
         if self.shared.json {
-            return Ok(print::json(out, &export::review_json(&review, judgement, notebook, &notices))?);
+            return Ok(print::json(&mut self.out, &export::review_json(&review, judgement, notebook, &notices))?);
         }
-        let Caption { subject, policy } = Caption::of(&review, &loaded.inputs.trade_names());
-        let skill = judgement.skill.as_ref().map(|skill| skill.sentence());
+        self.print_review(&review, judgement, &loaded.inputs.trade_names())
+    }
+
+    pub(super) fn print_review(
+        &mut self,
+        review: &Review,
+        judgement: &Judgement,
+        trades: &[String],
+    ) -> Result<(), Stop> {
+        let (out, notebook) = (&mut self.out, &Notebook::default());
+        let Caption { subject, policy } = Caption::of(review, trades);
+        let skill = judgement.skill.as_ref().map(|skill| review.told(skill.sentence()));
         let lines = [
             Some(subject),
             Some(policy),
@@ -133,8 +151,8 @@ impl Run<'_> {
             skill,
         ];
         lines.iter().flatten().try_for_each(|line| print::line(out, line))?;
-        print::table(out, &report::metrics_table(&review, true), 0)?;
-        if let Some(((gap, _), trips)) = report::gap_table(&review).zip(Trips::of(&review, notebook)) {
+        print::table(out, &report::metrics_table(review, true), 0)?;
+        if let Some(((gap, _), trips)) = report::gap_table(review).zip(Trips::of(review, notebook)) {
             use TripColumn::{
                 Bars, Best, Breach, Capture, Closed, Entry, Exit, Net, Opened, Profit, Quantity, Side, Worst,
             };
@@ -149,7 +167,7 @@ impl Run<'_> {
         let optimum = &review.optimal.positions;
         Ok(print::table(
             out,
-            &report::positions_table(&review, &optimum[..optimum.len().min(MOST_ROWS)]),
+            &report::positions_table(review, &optimum[..optimum.len().min(MOST_ROWS)]),
             optimum.len(),
         )?)
     }
@@ -213,6 +231,7 @@ impl Run<'_> {
         &mut self,
         prices: &Path,
         records: &[PathBuf],
+        (strategies, settings): (&[Strategy], &TrialArgs),
         metric: Metric,
         output: Option<&Path>,
         picture: &Picture,
@@ -234,6 +253,11 @@ impl Run<'_> {
         } else {
             Rules::default()
         });
+        for strategy in strategies {
+            let backtest = self
+                .run_trial(&contenders[0].study, settings.trial(*strategy, contenders[0].study.policy(stated).cost)?)?;
+            contenders.push(Contender { name: backtest.median.name(), study: backtest.study });
+        }
         let has_own = policy.fit || policy.min_return.is_some() || policy.max_drawdown.is_some();
         let presets = if policy.preset.is_empty() && !has_own { Preset::ALL.as_slice() } else { &policy.preset };
         let policies = SideBySide::named(has_own.then_some(stated), presets, stated, &[]);
@@ -269,7 +293,7 @@ impl Run<'_> {
         picture: &Picture,
     ) -> Result<(), Stop> {
         output.map(ImageFormat::of).transpose()?;
-        let figure = figure.unwrap_or(if files.trades.is_empty() { MapFigure::Optimum } else { MapFigure::WhatIf });
+        let figure = figure.unwrap_or(if files.trades.is_empty() { MapFigure::Optimum } else { MapFigure::default() });
         if figure.needs_trades() && files.trades.is_empty() {
             return Err(Stop::BadUsage("That figure needs --trades.".into()));
         }

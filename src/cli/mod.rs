@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod loading;
 mod print;
+mod strategy;
 
 use std::{io, process::ExitCode};
 

@@ -68,7 +68,10 @@ pub fn table_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     writer.write_record(table.headers.iter().map(|header| inert(header).into_owned()))?;
     for row in &table.rows {
         writer.write_record(row.iter().map(|cell| match cell.is_figure {
-            true => cell.number.map(|number| number.to_string()).unwrap_or_default(),
+            // Twelve digits hold every cent, and none of the noise of binary fractions.
+            true => {
+                cell.number.map(|number| crate::market::format::rounded(number, 12).to_string()).unwrap_or_default()
+            }
             false => inert(&cell.text).into_owned(),
         }))?;
     }

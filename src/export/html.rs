@@ -62,7 +62,11 @@ pub fn html_report(contents: &Contents) -> std::io::Result<String> {
     let optimum = &review.optimal.positions;
     tables.push(cut(report::positions_table(review, &optimum[..optimum.len().min(MOST_ROWS)]), optimum.len()));
     let has_trades = review.verdict().is_some();
-    let sentences = [Some(review.sentence()), review.ceiling(), judgement.skill.as_ref().map(|skill| skill.sentence())];
+    let sentences = [
+        Some(review.sentence()),
+        review.ceiling(),
+        judgement.skill.as_ref().map(|skill| review.told(skill.sentence())),
+    ];
     let facts = [
         ("Policy", Some(review.policy().to_string())),
         ("Costs", review.cost_basis()),
@@ -77,6 +81,7 @@ pub fn html_report(contents: &Contents) -> std::io::Result<String> {
         ),
         ("Prices", inputs.prices.as_ref().map(|source| source.origin.name())),
         ("Trades", Some(inputs.trade_names().join(", ")).filter(|names| !names.is_empty())),
+        ("Simulated", review.study.record.as_ref().and_then(|record| record.ledger.strategy.clone())),
         ("Made with", Some(concat!("Hindsight ", env!("CARGO_PKG_VERSION")).into())),
     ];
     let values = context! {

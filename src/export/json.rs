@@ -6,11 +6,12 @@ use serde_json::{Map, Value, json};
 use crate::{
     account::{Holding, Overview},
     market::{Notebook, Notice, Side},
-    report::Trips,
+    report::{BY_START, Trips},
     review::{
         Cause, Grouping, Judgement, Metrics, Performance, Position, Real, Record, RelativeProfit, Review,
         ScoreHistograms, Scores, breakdown,
     },
+    strategies::{Backtest, Detail, Round},
 };
 
 #[derive(Serialize)]
@@ -156,6 +157,47 @@ pub fn review_json(
             "warnings": notices.iter().map(|notice| &notice.text).collect::<Vec<_>>(),
         }),
     }
+}
+
+/// `review` is the JSON of the median run's review.
+pub fn backtest_json<R: Serialize>(backtest: &Backtest, review: R) -> impl Serialize + use<R> {
+    #[derive(Serialize)]
+    struct Joined<R> {
+        #[serde(flatten)]
+        own: Value,
+        #[serde(flatten)]
+        review: R,
+    }
+    let (study, series) = (&backtest.study, &backtest.study.series);
+    let round = |round: &Round| json!({ "from": series.iso(round.bars.start), "training_accuracy": round.training_accuracy, "test_accuracy": round.test_accuracy, "rule": round.rule });
+    let by_start = |(start, metrics): &(usize, Metrics)| json!({ "from": series.iso(study.range.start + start), "metrics": keyed(BY_START.map(|metric| (metric.key(), metrics.get(metric).ok()))) });
+    let (trees, markovs) = match &backtest.detail {
+        Detail::Trees(walk) => {
+            let (rounds, by_start) = (
+                walk.rounds.iter().map(round).collect::<Value>(),
+                backtest.by_start.iter().map(by_start).collect::<Value>(),
+            );
+            (
+                json!({ "rounds": rounds, "by_start": by_start, "cross_correlation": walk.cross_correlation }),
+                Value::Null,
+            )
+        }
+        Detail::Markovs(markovs) => {
+            let daily: Vec<u8> = (0..study.range.len()).map(|bar| markovs.daily.has(bar).into()).collect();
+            (
+                Value::Null,
+                json!({ "forecasts": markovs.forecasts, "error_rate": markovs.error_rate(), "daily_in_charge": daily }),
+            )
+        }
+        Detail::None => (Value::Null, Value::Null),
+    };
+    let own = json!({
+        "strategy": backtest.trial, "account_return": backtest.account_return(), "seed": backtest.median.seed, "runs": backtest.runs,
+        "directional_accuracy": backtest.directional_accuracy,
+        "return_without_lag": backtest.return_without_lag, "years": backtest.years, "equity": backtest.equity.values,
+        "trees": trees, "markov_models": markovs,
+    });
+    Joined { own, review }
 }
 
 pub fn overview_json(overview: &Overview) -> Value {

@@ -15,7 +15,7 @@ use std::{
 pub use data::{Dataset, Format, Values, table_csv};
 pub use html::{Contents as ReportContents, html_report};
 pub use image::{FONTS, ImageFormat, ImageSize, pixels};
-pub use json::{overview_json, review_json};
+pub use json::{backtest_json, overview_json, review_json};
 pub use svg::svg;
 
 #[derive(Debug, thiserror::Error)]

@@ -14,14 +14,14 @@ use super::{
     dialogs::{Asking, Dialog, Need},
     exporting::Export,
     job::Same,
-    loading::{Library, Problem},
+    loading::Library,
     opening::{Opening, Purpose},
     panels::{self, Field},
 };
 use crate::{
     chart::{Scale, Viewport},
     export::{self, ExportError, ImageSize},
-    import::{Inputs, Origin, Source},
+    import::{Origin, Source},
     market::{DateRange, Fix, Note, Notice, Rules, Time},
     review::Cause,
     workspace::{Document, Screen, View, Workspace},
@@ -59,6 +59,7 @@ pub enum Action {
     SetTheme(Option<bool>),
     AskForRecord,
     AskForFolder,
+    AskForForecasts,
     CancelWork,
     RetryWork,
 }
@@ -142,9 +143,10 @@ impl App {
             }
             Action::AskForRecord => self.ask(Need::Files(Purpose::AddRecord)),
             Action::AskForFolder => self.ask(Need::Folder),
+            Action::AskForForecasts => self.ask(Need::Forecasts),
             Action::CancelWork => {
                 (self.opening, self.arriving) = (None, None);
-                self.runtime.jobs().into_iter().skip(5).for_each(|job| job.cancel());
+                self.runtime.long_jobs().into_iter().for_each(|job| job.cancel());
             }
             Action::RetryWork => self.runtime.jobs().into_iter().for_each(|job| job.retry()),
         }
@@ -199,7 +201,8 @@ impl App {
             .iter()
             .chain(&self.preferences.recent)
             .find_map(|path| path.parent().filter(|folder| folder.is_dir()));
-        let folder = known.map(PathBuf::from).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let exported = self.export_folder.clone().filter(|_| matches!(need, Need::Destination(_)));
+        let folder = exported.or(known.map(PathBuf::from)).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let symbol = self.review().map_or("", |review| review.study.series.name());
         self.dialog = Some(Dialog::Path(Box::new(Asking::new(need, &folder, symbol, self.uses_native_dialogs))));
     }
@@ -217,6 +220,11 @@ impl App {
                 self.document.price_folder = Some(first);
                 self.view.screen = Screen::Account;
             }
+            Need::Forecasts => {
+                let path = std::path::absolute(&first).unwrap_or(first);
+                (self.document.forecasts, self.document.forecast_actual) = (Some(Source::file(path)), None);
+                self.runtime.backtesting.scored.clear();
+            }
             Need::Destination(export) => self.write(export, first),
         }
     }
@@ -227,6 +235,9 @@ impl App {
             (Fix::AllDates, _) => self.run(Command::ReviewAll),
             (Fix::Multiplier, _) => self.run(Command::DataSettings),
             (Fix::Columns, Some(source)) => self.apply(Action::Reimport(source)),
+            (fix, None) if self.view.screen == Screen::Strategies => {
+                self.edit(|document| document.forecasts.iter_mut().for_each(|source| source.settings.apply(&fix)))
+            }
             (fix, Some(source)) => self.edit(|document| {
                 document.sources_mut().filter(|own| **own == source).for_each(|own| own.settings.apply(&fix))
             }),
@@ -340,6 +351,9 @@ impl App {
                 if let Some(rules) = self.review().map(|review| review.study.fitted(self.document.rules)) {
                     // With trades, a fit leaves the cost alone, so it stays the user's own.
                     let cost = rules.cost.filter(|_| self.review().is_some_and(|review| review.real.is_none()));
+                    if rules == self.document.rules {
+                        self.toast = Some(("The policy already fits this series".into(), Instant::now()));
+                    }
                     (self.document.rules, self.document.proposed) = (rules, Some(Rules { cost, ..rules }));
                 }
             }
@@ -372,6 +386,7 @@ impl App {
             PercentScale => self.document.look.scale = toggled(Scale::Percent, self.document.look.scale),
             ReviewScreen => self.view.screen = Screen::Review,
             CompareScreen => self.view.screen = Screen::Compare,
+            StrategiesScreen => self.view.screen = Screen::Strategies,
             AccountScreen => self.view.screen = Screen::Account,
             ChartOnly => self.is_chart_only = !self.is_chart_only,
             SwitchTheme => self.apply(Action::SetTheme(Some(!self.theme().is_dark))),
@@ -383,6 +398,7 @@ impl App {
 
     /// A new library has read nothing yet, and knows any profile saved meanwhile.
     pub(super) fn reload(&mut self) {
+        self.runtime.backtesting.scored.clear();
         match self.home.importer() {
             Ok(importer) => self.runtime.library = Same(Arc::new(Library::new(importer))),
             Err(error) => self.complain(error.into()),
@@ -434,50 +450,5 @@ impl App {
         if let Some(trip) = next.copied() {
             self.select(Some(trip), true);
         }
-    }
-
-    /// All that there is to tell the user, the gravest first.
-    pub(super) fn problems(&self) -> Vec<Problem> {
-        let loaded = self
-            .runtime
-            .loaded
-            .last()
-            .filter(|loaded| loaded.inputs == self.document.inputs || self.document.inputs == Inputs::default());
-        let mut problems: Vec<Problem> = self.errors.iter().cloned().chain(self.save_error()).collect();
-        if self.view.screen == Screen::Account {
-            problems.extend(
-                loaded
-                    .iter()
-                    .flat_map(|loaded| &loaded.problems)
-                    .filter(|problem| problem.is_blocking && problem.source.is_some())
-                    .cloned(),
-            );
-            problems.extend(
-                self.runtime
-                    .overview
-                    .last()
-                    .iter()
-                    .flat_map(|account| &account.overview.notices)
-                    .cloned()
-                    .map(Problem::of),
-            );
-        } else {
-            problems.extend(loaded.iter().flat_map(|loaded| loaded.problems.clone()));
-            problems.extend(
-                self.runtime.studied.last().and_then(|studied| studied.study.clone().err()).map(Problem::blocking),
-            );
-            // An empty optimum comes and goes with a drag, so it is told in the verdict, where it moves nothing.
-            let reviewed = self
-                .reviewed()
-                .iter()
-                .flat_map(|reviewed| &reviewed.notices)
-                .filter(|notice| !notice.fixes.contains(&Fix::Fit))
-                .cloned()
-                .collect::<Vec<_>>();
-            problems.extend(reviewed.into_iter().map(Problem::of));
-            problems.extend(self.runtime.comparison.last().iter().flat_map(|comparison| comparison.problems.clone()));
-        }
-        problems.sort_by_key(|problem| (!problem.is_blocking, problem.notice.is_remark));
-        problems
     }
 }

@@ -47,6 +47,7 @@ pub struct App {
     pub(super) errors: Vec<Problem>,
     pub(super) dismissed: Vec<String>,
     pub(super) toast: Option<(String, Instant)>,
+    pub(super) export_folder: Option<PathBuf>,
     pub(super) is_chart_only: bool,
     pub(super) uses_native_dialogs: bool,
     pub(super) scratch: Scratch,
@@ -56,6 +57,7 @@ pub struct App {
     pub(super) chores: Vec<Chore>,
     autosave: Autosave,
     title: String,
+    was_engaged: bool,
 }
 
 impl App {
@@ -85,7 +87,7 @@ impl App {
         let history = History::new(&document);
         // Files named at the start stand alone, and the last ones are not read for nothing.
         if !files.is_empty() {
-            (document.inputs, document.other_records) = Default::default();
+            (document.inputs, document.other_records, document.reviewed_trial) = Default::default();
         }
         let mut app = Self {
             context: context.clone(),
@@ -101,6 +103,7 @@ impl App {
             errors,
             dismissed: Vec::new(),
             toast: None,
+            export_folder: None,
             is_chart_only: false,
             uses_native_dialogs: true,
             scratch: Scratch::default(),
@@ -109,6 +112,7 @@ impl App {
             chores: Vec::new(),
             autosave: Autosave::new(home.clone(), state),
             title: String::new(),
+            was_engaged: false,
             home,
         };
         app.apply(Action::SetTheme(app.preferences.is_dark));
@@ -201,6 +205,7 @@ impl App {
         if old.trades.iter().map(|source| &source.origin).ne(new.trades.iter().map(|source| &source.origin))
             || origin(old) != origin(new)
             || old.adjustments.symbol != new.adjustments.symbol
+            || self.document.reviewed_trial != document.reviewed_trial
         {
             (self.view.selected, self.cause) = (None, None);
             self.view.filter.clear();
@@ -242,8 +247,17 @@ impl App {
                 .map(|ready| (**ready).clone())
                 .or(self.first_look.take_failure().map(|_| arriving));
             if let Some(Document { inputs, dates, rules, proposed, look, .. }) = ready {
-                self.view.screen = if inputs.prices.is_some() { Screen::Review } else { Screen::Account };
-                self.set_document(Document { inputs, dates, rules, proposed, look, ..self.document.clone() });
+                self.view.screen = match self.view.screen {
+                    _ if inputs.prices.is_none() => Screen::Account,
+                    Screen::Strategies if inputs.trades.is_empty() => Screen::Strategies,
+                    _ => Screen::Review,
+                };
+                // A review of other files must not be saved over the last one's workspace unasked.
+                let had = &self.document.inputs;
+                let is_dropped = |old: &Source| inputs.sources().all(|new| new.origin != old.origin);
+                self.preferences.workspace.take_if(|_| had.sources().any(is_dropped));
+                let kept = Document { reviewed_trial: None, ..self.document.clone() };
+                self.set_document(Document { inputs, dates, rules, proposed, look, ..kept });
                 self.arriving = None;
                 self.first_look.clear();
             }
@@ -275,6 +289,7 @@ impl App {
     pub(super) fn write(&mut self, export: Export, path: PathBuf) {
         let (path, inputs) = (export.completed(&path), self.document.files());
         let workspace = matches!(export, Export::Workspace { .. }).then(|| path.clone());
+        self.export_folder = path.parent().map(PathBuf::from);
         self.start_chore(workspace, move || export.write(&path, &inputs).map(|()| format!("Saved {}", path.display())));
     }
 
@@ -325,7 +340,7 @@ impl App {
                 .is_some_and(|quit| context.input_mut(|input| input.consume_shortcut(&quit.keys[0])));
             actions.extend(quits.then_some(Action::Run(Command::Quit)));
         } else {
-            actions.extend(command::pressed(&context).into_iter().map(Action::Run));
+            actions.extend(command::pressed(&context, self.was_engaged).into_iter().map(Action::Run));
         }
         let dropped: Vec<Source> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| Source::file(file.path())).collect());
@@ -348,6 +363,7 @@ impl App {
         } else {
             self.autosave.update_notes(&context, &self.notebook);
         }
+        self.was_engaged = context.memory(|memory| memory.focused().is_some()) || egui::Popup::is_any_open(&context);
         self.set_title();
     }
 }

@@ -40,6 +40,7 @@ pub enum Command {
     PercentScale,
     ReviewScreen,
     CompareScreen,
+    StrategiesScreen,
     AccountScreen,
     ChartOnly,
     SwitchTheme,
@@ -114,9 +115,9 @@ pub const MENUS: [(&str, &[&[Entry]]); 4] = [
                 GoToDate "Go to date…" ALT G,
                 ResetView "Reset the view" ALT R,
             ],
-            entries![NextTrade "Next trade" PLAIN N, PreviousTrade "Previous trade" PLAIN P, Deselect "Clear the selection" PLAIN Escape,],
+            entries![NextTrade "Next trade" PLAIN N PLAIN ArrowDown, PreviousTrade "Previous trade" PLAIN P PLAIN ArrowUp, Deselect "Clear the selection" PLAIN Escape,],
             entries![LogScale "Logarithmic scale" ALT L, PercentScale "Percent scale" ALT P,],
-            entries![ReviewScreen "Review screen" CTRL Num1, CompareScreen "Compare screen" CTRL Num2, AccountScreen "Account screen" CTRL Num3,],
+            entries![ReviewScreen "Review screen" CTRL Num1, CompareScreen "Compare screen" CTRL Num2, StrategiesScreen "Strategies screen" CTRL Num3, AccountScreen "Account screen" CTRL Num4,],
             entries![ChartOnly "Hide or show the panels" PLAIN F11, SwitchTheme "Switch light and dark" ALT T, SystemTheme "Follow the system's theme",],
         ],
     ),
@@ -155,12 +156,13 @@ impl Entry {
 }
 
 /// The commands whose keys were pressed. A field keeps the keys that type or edit, and any focused control its arrows.
-pub fn pressed(context: &Context) -> Vec<Command> {
+/// `was_engaged` says that a control had the focus or a list was open, which Escape has already undone by now.
+pub fn pressed(context: &Context, was_engaged: bool) -> Vec<Command> {
     let (is_typing, has_focus) = (context.text_edit_focused(), context.memory(|memory| memory.focused().is_some()));
     let is_free = |entry: &Entry, keys: &KeyboardShortcut| match keys.logical_key {
         Key::F1 | Key::F5 | Key::F11 => true,
-        Key::Escape => !has_focus && !context.any_popup_open(),
-        Key::ArrowLeft | Key::ArrowRight => !has_focus,
+        Key::Escape => !was_engaged,
+        Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown => !has_focus,
         _ => !is_typing || keys.modifiers.command && !matches!(entry.command, Command::Undo | Command::Redo),
     };
     let mut bound: Vec<(&Entry, &KeyboardShortcut)> = entries()

@@ -137,7 +137,7 @@ impl Loaded {
                     })),
                 }
                 let owned = |notice: Notice| {
-                    let is_about_file = notice.fixes.iter().any(|fix| matches!(fix, Fix::Sheet(_)));
+                    let is_about_file = notice.fixes.iter().any(|fix| matches!(fix, Fix::Sheet(_) | Fix::Columns));
                     let owner = owners.iter().find(|(own, _)| is_about_file && *own == notice);
                     Problem { source: owner.map(|(_, source)| (*source).clone()), ..Problem::of(notice) }
                 };

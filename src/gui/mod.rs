@@ -2,6 +2,7 @@
 
 mod action;
 mod app;
+mod backtesting;
 mod command;
 mod dialogs;
 mod exporting;
@@ -10,6 +11,7 @@ mod job;
 mod loading;
 mod opening;
 mod panels;
+mod problems;
 mod runtime;
 mod saving;
 mod scene_view;

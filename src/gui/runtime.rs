@@ -5,6 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use eframe::egui::Context;
 
 use super::{
+    backtesting::Backtesting,
     job::{Job, Same, Watched},
     loading::{Library, Loaded, Problem},
 };
@@ -14,19 +15,44 @@ use crate::{
     import::{Inputs, Source},
     indicators::{Indicators, Periods, Wanted},
     market::{DateRange, Notebook, Notice, Preset, Rules, Series},
-    progress::Timings,
+    progress::{Progress, Timings},
     report::{Table, Trips, overview_table},
     review::{
         Assumptions, Cause, Contender, Footprint, Group, Grouping, Judgement, MapFigure, MapRequest, PolicyMap, Review,
         SideBySide, Study, breakdown,
     },
+    strategies::{Backtest, Halt, Trial},
     workspace::{Document, Screen, Sorting, Tab, View},
 };
 
 /// A study with the files that it was made from, so that a chart is never captioned with another's.
 pub struct Studied {
     pub loaded: Same<Loaded>,
+    /// With a strategy's fills while one is reviewed, else as `own`.
     pub study: Result<Arc<Study>, Notice>,
+    own: Option<Arc<Study>>,
+    /// Why the strategy to review could not run.
+    pub refusal: Option<Notice>,
+}
+
+impl Studied {
+    fn new(loaded: &Same<Loaded>, dates: DateRange, trial: Option<Trial>, progress: &Progress) -> Option<Self> {
+        let study = Study::new(loaded.series.clone()?, dates, loaded.ledger.clone()).map(Arc::new);
+        let mut studied = Self { own: study.clone().ok(), study, loaded: loaded.clone(), refusal: None };
+        if let Some((own, trial)) = studied.own.as_ref().zip(trial) {
+            match simulated(own, trial, progress)? {
+                Ok(study) => studied.study = Ok(study),
+                Err(refusal) => studied.refusal = Some(refusal),
+            }
+        }
+        Some(studied)
+    }
+}
+
+/// The same bars, traded by a strategy.
+fn simulated(study: &Study, trial: Trial, progress: &Progress) -> Option<Result<Arc<Study>, Notice>> {
+    let backtest = Backtest::new(&study.series, study.range.clone(), trial, progress, &Timings::default());
+    Halt::settled(backtest.map(|backtest| backtest.study))
 }
 
 pub struct Reviewed {
@@ -52,14 +78,14 @@ pub struct Account {
     pub table: Table,
 }
 
-type Compared = (Same<Studied>, Vec<Source>, Vec<(String, Rules)>, Assumptions);
+type Compared = (Same<Studied>, Vec<Source>, Vec<Trial>, Vec<(String, Rules)>, Assumptions);
 type Noted = (Same<Reviewed>, Same<Notebook>);
 type Accounted = (Same<Loaded>, Option<(PathBuf, Rules)>);
 
 pub struct Runtime {
     pub library: Same<Library>,
     pub loaded: Job<(Inputs, Same<Library>), Loaded>,
-    pub studied: Job<(Same<Loaded>, DateRange), Studied>,
+    pub studied: Job<(Same<Loaded>, DateRange, Option<Trial>), Studied>,
     pub reviewed: Job<(Same<Studied>, Rules, Assumptions), Reviewed>,
     pub indicators: Job<(Same<Series>, Periods, Wanted), Indicators>,
     pub judgement: Job<Same<Reviewed>, Judgement>,
@@ -69,6 +95,7 @@ pub struct Runtime {
     pub comparison: Job<Compared, Comparison>,
     pub map: Job<(Same<Studied>, MapRequest), PolicyMap>,
     pub overview: Job<Accounted, Account>,
+    pub backtesting: Backtesting,
 }
 
 impl Runtime {
@@ -86,10 +113,11 @@ impl Runtime {
             comparison: Job::default(),
             map: Job::default(),
             overview: Job::default(),
+            backtesting: Backtesting::default(),
         }
     }
 
-    pub fn jobs(&mut self) -> [&mut dyn Watched; 11] {
+    pub fn jobs(&mut self) -> Vec<&mut dyn Watched> {
         let Self {
             loaded,
             studied,
@@ -102,9 +130,18 @@ impl Runtime {
             comparison,
             map,
             overview,
+            backtesting,
             ..
         } = self;
-        [loaded, studied, reviewed, indicators, judgement, footprint, rows, groups, comparison, map, overview]
+        let own: [&mut dyn Watched; 11] =
+            [loaded, studied, reviewed, indicators, judgement, footprint, rows, groups, comparison, map, overview];
+        own.into_iter().chain(backtesting.jobs()).collect()
+    }
+
+    /// Those that show their progress and can be cancelled.
+    pub fn long_jobs(&mut self) -> [&mut dyn Watched; 5] {
+        let Backtesting { backtest, sweep, .. } = &mut self.backtesting;
+        [&mut self.map, &mut self.comparison, &mut self.overview, sweep, backtest]
     }
 
     /// Whether the picture on screen has been out of date for long enough to say so.
@@ -146,26 +183,25 @@ impl Runtime {
                 Some(Indicators::new(series.0.clone(), *periods, *wanted, earlier.as_deref(), &Timings::default()))
             },
         );
-        let input = (loaded, document.dates);
-        self.studied.want(context, input.clone(), |(loaded, dates), _| {
-            Some(Studied {
-                study: Study::new(loaded.series.clone()?, *dates, loaded.ledger.clone()).map(Arc::new),
-                loaded: loaded.clone(),
-            })
+        let input = (loaded, document.dates, document.reviewed_trial.map(|trial| trial.under(document.rules)));
+        self.studied.want(context, input.clone(), |(loaded, dates, trial), progress| {
+            Studied::new(loaded, *dates, *trial, progress)
         });
         let Some(studied) = self.studied.result(&input).cloned() else { return };
-        if studied.study.is_err() {
-            return self.clear_review();
-        }
+        let Some(own) = &studied.own else { return self.clear_review() };
+        self.backtesting.update(context, document, view, own);
         self.reviewed.want(
             context,
             (studied.clone(), document.rules, document.assumptions),
             |(studied, rules, assumptions), _| {
-                let review = Review::new(studied.study.clone().ok()?, *rules, *assumptions, &Timings::default());
+                let review_of = |study| Review::new(study, *rules, *assumptions, &Timings::default());
+                let review = review_of(studied.study.clone().ok()?);
+                let own = studied.own.clone().filter(|own| own.record.is_some() && !Arc::ptr_eq(own, &review.study));
                 Some(Reviewed {
                     loaded: studied.loaded.clone(),
                     notices: review.notices(),
-                    subject: Subject::new(Arc::new(review)),
+                    subject: Subject::new(Arc::new(review))
+                        .beside(own.and_then(|own| review_of(own).real).map(|real| real.performance)),
                 })
             },
         );
@@ -189,6 +225,7 @@ impl Runtime {
         self.groups.clear();
         self.comparison.clear();
         self.map.clear();
+        self.backtesting.clear();
     }
 
     /// What follows from a review once it has landed.
@@ -241,7 +278,11 @@ impl Runtime {
         if shows(Tab::PolicyMap) {
             // The grid supplies these two, so moving them must not redo it.
             let rules = Rules { min_return: 0.0, max_drawdown: 0.0, ..document.rules };
-            let figure = if studied.loaded.ledger.is_some() { view.map_figure } else { MapFigure::Optimum };
+            let figure = if studied.study.as_ref().is_ok_and(|study| study.record.is_some()) {
+                view.map_figure
+            } else {
+                MapFigure::Optimum
+            };
             let request = MapRequest { rules, figure, exit_rule: document.assumptions.exit_rule, steps: 30 };
             self.map.want_now(context, (studied.clone(), request), |(studied, request), progress| {
                 PolicyMap::new(studied.study.as_ref().ok()?, *request, progress)
@@ -254,10 +295,12 @@ impl Runtime {
         }
         let policies = SideBySide::named(Some(document.rules), &Preset::ALL, document.rules, &document.pinned);
         let (library, dates) = (self.library.clone(), document.dates);
-        let input = (studied.clone(), document.other_records.clone(), policies, document.assumptions);
-        self.comparison.want(context, input, move |(studied, others, policies, assumptions), progress| {
+        let trials = document.compared_trials.iter().map(|trial| trial.under(document.rules)).collect();
+        let input = (studied.clone(), document.other_records.clone(), trials, policies, document.assumptions);
+        self.comparison.want(context, input, move |(studied, others, trials, policies, assumptions), progress| {
+            let own = studied.own.clone()?;
             let (mut contenders, mut problems) =
-                (vec![Contender { name: "Mine".into(), study: studied.study.clone().ok()? }], Vec::new());
+                (vec![Contender { name: "Mine".into(), study: own.clone() }], Vec::new());
             for source in others {
                 let mut inputs = Inputs { trades: vec![source.clone()], ..studied.loaded.inputs.clone() };
                 inputs.adjustments.opening_holding = 0.0;
@@ -269,6 +312,12 @@ impl Runtime {
                 let study =
                     series.filter(|_| ledger.is_some()).and_then(|series| Study::new(series, dates, ledger).ok());
                 contenders.extend(study.map(|study| Contender { name: source.origin.stem(), study: Arc::new(study) }));
+            }
+            for trial in trials {
+                match simulated(&own, *trial, progress)? {
+                    Ok(study) => contenders.push(Contender { name: trial.name(), study }),
+                    Err(refusal) => problems.push(Problem::of(refusal)),
+                }
             }
             Some(Comparison { side_by_side: SideBySide::new(&contenders, policies, *assumptions, progress)?, problems })
         });

@@ -209,8 +209,8 @@ pub fn long_table(
         let header = |mut row: egui_extras::TableRow| {
             for (column, title) in head.headers.iter().enumerate() {
                 row.col(|ui| {
-                    ui.add_space(inset(column));
-                    aligned(ui, head.is_figure(column), |ui| ui.label(RichText::new(title).size(12.5).weak()));
+                    let title = RichText::new(title).size(12.5).weak();
+                    inset_by(ui, inset(column), |ui| drop(aligned(ui, head.is_figure(column), |ui| ui.label(title))));
                 });
             }
         };
@@ -223,16 +223,17 @@ pub fn long_table(
                     let index = row.index();
                     row.set_selected(selected == Some(index));
                     for (column, own) in rows(index..index + 1).rows.iter().flatten().enumerate() {
-                        row.col(|ui| {
-                            ui.add_space(inset(column));
-                            cell(ui, theme, own);
-                        });
+                        row.col(|ui| inset_by(ui, inset(column), |ui| cell(ui, theme, own)));
                     }
                     clicked = row.response().clicked().then_some(index).or(clicked);
                 });
             });
     });
     clicked
+}
+
+fn inset_by(ui: &mut Ui, inset: f32, add: impl FnOnce(&mut Ui)) {
+    ui.scope_builder(egui::UiBuilder::new().max_rect(ui.max_rect().with_min_x(ui.max_rect().left() + inset)), add);
 }
 
 pub fn table(ui: &mut Ui, theme: &Theme, table: &Table, selected: Option<usize>) -> Option<usize> {

@@ -92,6 +92,7 @@ pub fn effect(text: &str) -> Option<Effect> {
 pub fn action(text: &str, own: &BTreeMap<String, Word>) -> Action {
     let phrases = match own.iter().find(|(phrase, _)| key(phrase) == key(text)) {
         Some((_, word)) => vec![Some(*word)],
+        None if text.eq_ignore_ascii_case("l") => vec![Some(Word::Long)],
         None => phrases(text),
     };
     let (effect, is_plain) = (effect_among(&phrases), phrases.iter().all(Option::is_some));

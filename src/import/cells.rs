@@ -207,17 +207,25 @@ impl<'a> Cells<'a> {
             stamps().take(100_000).filter(|(_, stamp)| stamp.wall(*order).is_none()).nth(1).is_some()
         };
         let stated = self.settings.date_order;
-        if let Some(order) =
-            stated.filter(|order| !is_refuted(order)).or_else(|| by_values(stamps().map(|(_, stamp)| stamp))).or(stated)
-        {
-            return Ok(Some(order));
-        }
-        let differs = |stamp: &Stamp| stamp.wall(DateOrder::Dmy) != stamp.wall(DateOrder::Mdy);
-        let Some((doubtful, _)) = stamps().find(|(_, stamp)| differs(stamp)) else { return Ok(Some(DateOrder::Dmy)) };
         let is_ordered = |order: DateOrder| {
             let days = || texts.iter().filter_map(|text| times::stamp(text)?.wall(order)).map(Time::day);
             days().is_sorted() || days().is_sorted_by(|a, b| a >= b)
         };
+        // `24-03-15` is a fine date with its day first too, but read so, the rows are scattered over thirty years.
+        let or_year_first = |order: DateOrder| {
+            let is_possible = stamps().all(|(_, stamp)| stamp.wall(DateOrder::Ymd).is_some());
+            if is_possible && texts.len() >= 6 && is_ordered(DateOrder::Ymd) && !is_ordered(order) {
+                DateOrder::Ymd
+            } else {
+                order
+            }
+        };
+        let shown = || by_values(stamps().map(|(_, stamp)| stamp)).map(or_year_first);
+        if let Some(order) = stated.filter(|order| !is_refuted(order)).or_else(shown).or(stated) {
+            return Ok(Some(order));
+        }
+        let differs = |stamp: &Stamp| stamp.wall(DateOrder::Dmy) != stamp.wall(DateOrder::Mdy);
+        let Some((doubtful, _)) = stamps().find(|(_, stamp)| differs(stamp)) else { return Ok(Some(DateOrder::Dmy)) };
         let is_dotted = matches!(first.date, Date::Open { is_dotted: true, .. });
         (self.order_of_other_columns())
             .or(self.profile.and_then(|profile| profile.date_order))

@@ -66,10 +66,12 @@ pub fn check(fills: &[Execution], placer: &Placer) -> Result<Vec<Notice>, Notice
     let other_symbol = (!symbol.is_empty() && names_symbol(series.name(), symbol).is_none())
         .then(|| format!("They are of the symbol {symbol}, and the prices may not be"));
 
-    if let Some(split) = missing_split(&priced, series) {
+    // Any two instruments are some multiple apart, so another symbol's fills suggest a split only of a usual size.
+    let is_usual = |split: &Split| [2.0, 3.0, 4.0, 5.0, 10.0, 20.0].contains(&split.ratio) || far.len() < priced.len();
+    if let Some(split) = missing_split(&priced, series).filter(|split| other_symbol.is_none() || is_usual(split)) {
         let multiple = format::significant(split.ratio, 4);
         let text = format!(
-            "Fills before {} are at {multiple} times the prices, as if the prices allow for a {} split and the fills do not. Any date between the last such fill and the next will do.{}",
+            "Fills before {} are at {multiple} times the prices, as if the prices allow for a {} split and the fills do not. The fills cannot show its exact date, which changes no figure.{}",
             split.date,
             split.terms(),
             other_symbol.map(|doubt| format!(" {doubt}.")).unwrap_or_default()

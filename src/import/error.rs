@@ -19,7 +19,7 @@ pub enum Fault {
     Damaged(&'static str, String),
     #[error("it is past the limit of {0}")]
     PastLimit(&'static str),
-    #[error("no table with dates was found in it")]
+    #[error("no table was found in it")]
     NoTable,
     #[error("it has no sheet \"{0}\"; it has {1}")]
     NoSheet(String, String),
@@ -27,6 +27,8 @@ pub enum Fault {
     NoSuchColumn(String, String),
     #[error("no column holds {0}; its columns are {1}. Say what a column means, or rename it")]
     NoColumn(&'static str, String),
+    #[error("it has no column of numbers named \"{0}\"; it has {1}")]
+    NoNumbers(String, String),
     #[error("it holds trades, not prices. Give the price file first, and this one as the trades")]
     NotPrices,
     #[error("it holds no {0}{1}")]

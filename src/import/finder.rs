@@ -135,7 +135,34 @@ fn candidates(sheets: &[Sheet], source: &Source, kind: Option<Kind>, profiles: &
     candidates
 }
 
-pub fn find(source: &Source, kind: Option<Kind>, profiles: &[Profile]) -> Result<Found, ImportError> {
+/// The longest table of a file whose columns may mean anything. Its header is the fullest row of words above the
+/// first row of values.
+pub fn find_any(source: &Source) -> Result<Table, ImportError> {
+    let mut sheets = chosen_sheets(source)?;
+    sheets.iter_mut().try_for_each(Sheet::complete)?;
+    let Sheet { mut rows, separator, .. } =
+        sheets.into_iter().rev().max_by_key(|sheet| sheet.rows.len()).ok_or(Fault::NoTable)?;
+    let width = rows.iter().take(SAMPLE_ROWS).map(|row| row.filled().count()).max().unwrap_or(0);
+    let holds_values = |row: &Row| row.filled().any(is_value) && row.filled().count() * 2 > width;
+    // A header may hold a number, as long as the rows under it hold more.
+    let values = |row: &Row| row.filled().filter(|cell| is_value(cell)).count();
+    let full = rows.iter().position(holds_values).ok_or(Fault::NoTable)?;
+    // The first rows may be mostly empty, as where forecasts begin later than the values that they predict.
+    let first = full - rows[..full].iter().rev().take_while(|row| row.filled().all(is_value)).count();
+    let is_header =
+        first == 0 && rows.iter().skip(1).take(50).all(|row| values(row) > 2 * values(&rows[0])) && rows.len() > 1;
+    let first = first + usize::from(is_header);
+    let section = Section {
+        header: (0..first)
+            .rev()
+            .max_by_key(|at| rows[*at].filled().count())
+            .filter(|at| rows[*at].filled().count() * 2 >= width),
+        rows: first..rows.len(),
+    };
+    Ok(Table { headers: headers(&rows, &section), rows: rows.split_off(first), separator, rest: None })
+}
+
+fn chosen_sheets(source: &Source) -> Result<Vec<Sheet>, ImportError> {
     let mut sheets = container::sheets(source)?;
     if let Some(wanted) = &source.settings.sheet {
         let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
@@ -144,6 +171,24 @@ pub fn find(source: &Source, kind: Option<Kind>, profiles: &[Profile]) -> Result
             return Err(Fault::NoSheet(wanted.clone(), listed(&names)).into());
         }
     }
+    Ok(sheets)
+}
+
+/// A profile's encoding must be tried before its headers can be compared.
+pub fn find(source: &Source, kind: Option<Kind>, profiles: &[Profile]) -> Result<Found, ImportError> {
+    let as_saved = |profile: &Profile| {
+        let mut source = source.clone();
+        source.settings.encoding = Some(profile.encoding.clone()?);
+        best_table(&source, kind, std::slice::from_ref(profile)).ok().filter(|found| found.profile.is_some())
+    };
+    best_table(source, kind, profiles).or_else(|error| {
+        let is_open_question = matches!(error.fault, Fault::Undecodable(_)) && source.settings.encoding.is_none();
+        profiles.iter().filter(|_| is_open_question).find_map(as_saved).ok_or(error)
+    })
+}
+
+fn best_table(source: &Source, kind: Option<Kind>, profiles: &[Profile]) -> Result<Found, ImportError> {
+    let mut sheets = chosen_sheets(source)?;
     let mut ranked = candidates(&sheets, source, kind, profiles);
     // Only one long run of prices can be left unread: a statement may have its trades anywhere.
     let is_one_long_table = |best: &Candidate| {

@@ -9,7 +9,7 @@ use super::{
     role::Content,
     table::Table,
     times,
-    vocabulary::{Reading, VOCABULARY, key},
+    vocabulary::{Reading, VOCABULARY, key, words},
 };
 
 const SIDE: &str = "the side (buy or sell) or a signed quantity";
@@ -25,6 +25,8 @@ pub struct Mapping {
     pub symbol: Option<String>,
     /// Prices were asked for, but the table has what only trades have.
     pub looks_like_trades: bool,
+    /// Each row is a round trip, and one date serves both of its ends.
+    pub has_one_date: bool,
 }
 
 impl Mapping {
@@ -67,7 +69,15 @@ impl Mapping {
 
     fn empty(kind: Kind, table: &Table) -> Self {
         let roles = vec![None; table.headers.len()];
-        Self { kind, roles, extracted: Vec::new(), symbols: Vec::new(), symbol: None, looks_like_trades: false }
+        Self {
+            kind,
+            roles,
+            extracted: Vec::new(),
+            symbols: Vec::new(),
+            symbol: None,
+            looks_like_trades: false,
+            has_one_date: false,
+        }
     }
 
     pub fn columns(&self, role: Role) -> impl Iterator<Item = usize> {
@@ -105,7 +115,9 @@ impl Mapping {
     }
 
     pub fn has_round_trips(&self) -> bool {
-        self.has_buys_and_sales() || self.has(Role::ExitTime) && (self.has(Role::ExitPrice) || !self.has(Role::Price))
+        self.has_buys_and_sales()
+            || self.has_one_date
+            || self.has(Role::ExitTime) && (self.has(Role::ExitPrice) || !self.has(Role::Price))
     }
 
     /// What the table would need to be of its kind.
@@ -137,11 +149,37 @@ impl Mapping {
                 .is_some_and(|column| signs(column).any(|sign| sign) && signs(column).any(|sign| !sign))
     }
 
+    /// A "close price" beside a fill may be the day's close, but an "exit price" is always a second fill.
+    fn names_exit_price(&self, table: &Table) -> bool {
+        self.has(Role::Price)
+            && self.column(Role::ExitPrice).is_some_and(|column| key(&table.headers[column]).contains("exit"))
+    }
+
+    /// Columns that nothing claims, though their headers speak of fees and their cells hold amounts.
+    pub fn unread_fees(&self, table: &Table) -> Vec<usize> {
+        let is_fee = |word: &String| action(word, &BTreeMap::new()) == action::Action::Fee;
+        let is_no_amount = |word: &String| {
+            ["rate", "total", "net", "incl", "inclusive", "including", "after", "v2"].contains(&word.as_str())
+        };
+        let is_unread = |column: &usize| {
+            let words = words(&table.headers[*column]);
+            self.roles[*column].is_none()
+                && words.iter().any(is_fee)
+                && !words.iter().any(is_no_amount)
+                && !table.headers[*column].contains('%')
+                && table.sample(*column).filter_map(numbers::guess).any(|amount| amount != 0.0)
+        };
+        (0..self.roles.len()).filter(is_unread).filter(|_| !self.has(Role::TotalFee)).collect()
+    }
+
     pub fn check(&self, table: &Table) -> Result<(), Fault> {
         match self.lacks() {
             _ if table.rows.is_empty() => Err(Fault::NoRows("rows under its header", String::new())),
             _ if self.looks_like_trades => Err(Fault::NotPrices),
             Some(role) => Err(Fault::NoColumn(role, table.header_list())),
+            None if self.kind == Kind::Trades && self.names_exit_price(table) && !self.has_round_trips() => {
+                Err(Fault::NoColumn("the time of both the entry and the exit", table.header_list()))
+            }
             // Money that comes and goes shows that some of these unsigned quantities are sales.
             None if self.kind == Kind::Trades && self.has_lost_its_sides(table) => {
                 Err(Fault::NoColumn(SIDE, table.header_list()))
@@ -188,7 +226,13 @@ impl Mapper<'_> {
                 .take(3)
                 .any(times::is_written_time)
         };
-        let unnamed = self.free().find(dated).filter(|_| !self.mapping.has(Role::Time));
+        // A named time that cannot be read is reported, since the next date along may be that of settlement.
+        let is_garbled = |column: &usize| {
+            let is_timelike = |cell: &str| cell.len() > 12 && cell.contains(':') && !times::is_bare_clock(cell);
+            self.share(*column, is_timelike) > 0.8
+        };
+        let garbled = self.named(Role::Time).into_iter().find(is_garbled);
+        let unnamed = garbled.or_else(|| self.free().find(dated)).filter(|_| !self.mapping.has(Role::Time));
         if let Some(column) = unnamed {
             self.mapping.roles[column] = Some(Role::Time);
         }
@@ -398,6 +442,22 @@ impl Mapper<'_> {
         }
     }
 
+    /// A day trader's journal has one date for an entry and its exit.
+    fn join_ends_of_one_day(&mut self) {
+        let (table, mapping) = (self.table, &self.mapping);
+        let Some(time) = mapping.column(Role::Time).filter(|_| !mapping.has_round_trips()) else { return };
+        let is_timed = mapping.has(Role::Clock) || self.share(time, times::has_clock) > 0.5;
+        let can_join = mapping.has(Role::ExitClock) || !is_timed;
+        match (mapping.column(Role::BuyPrice).filter(|_| !mapping.has(Role::Price)), mapping.column(Role::SellPrice)) {
+            (Some(buy), None) => self.mapping.roles[buy] = Some(Role::Price),
+            (Some(buy), Some(sale)) if can_join && !mapping.has(Role::Side) => {
+                (self.mapping.roles[buy], self.mapping.roles[sale]) = (Some(Role::Price), Some(Role::ExitPrice));
+                self.mapping.has_one_date = true;
+            }
+            _ => self.mapping.has_one_date = can_join && mapping.names_exit_price(table),
+        }
+    }
+
     fn complete_trades(&mut self) {
         let patterns = self.profile.iter().flat_map(|profile| &profile.extract);
         for pattern in patterns.filter_map(|extract| super::profile::pattern(&extract.pattern).ok()) {
@@ -406,8 +466,21 @@ impl Mapper<'_> {
                 .extend(pattern.capture_names().flatten().filter_map(|name| name.parse::<Role>().ok()));
         }
         let profile_words = self.profile.map(|profile| profile.actions.clone()).unwrap_or_default();
+        self.join_ends_of_one_day();
+        let is_order =
+            |cell: &str| cell.len() < 24 && matches!(action(cell, &profile_words), action::Action::Order(..));
+        let is_bare_position = |cell: &str| matches!(action(cell, &profile_words), action::Action::Position(_, None));
         if !self.mapping.has_round_trips() {
+            // "Long" says which position a fill belongs to, and only "Sell" says what it did to it.
+            if let Some(side) = self.mapping.column(Role::Side).filter(|side| self.share(*side, is_bare_position) > 0.5)
+                && let Some(orders) =
+                    self.named(Role::Side).into_iter().find(|other| self.share(*other, is_order) >= 0.5)
+            {
+                self.mapping.roles.swap(side, orders);
+            }
             self.assign_by_content(Role::Side, |cell| cell.len() < 24 && action(cell, &profile_words).is_trade());
+        } else if !self.mapping.has_buys_and_sales() {
+            self.assign_by_content(Role::Side, is_bare_position);
         }
         // Better to report words that are not known than to read every row as a buy.
         if self.mapping.is_sideless(self.table) {

@@ -7,6 +7,7 @@ mod action;
 mod bulk;
 mod cells;
 mod container;
+mod data_table;
 mod diagnosis;
 mod error;
 mod fees;
@@ -30,6 +31,7 @@ mod vocabulary;
 
 use std::{path::Path, sync::Arc};
 
+pub use data_table::{Data, DataTable};
 pub use error::{Fault, ImportError};
 pub use numbers::typed_number;
 pub use pairing::{Paired, merged, pair, unpaired};

@@ -43,7 +43,15 @@ pub struct Profile {
     pub newest_first: bool,
     /// The sign of a charge, where the other sign is a rebate.
     pub charges: Option<Sign>,
+    /// A row's value is the cash that moved, after its fees.
+    pub net_values: bool,
+    /// Only a file that is not UTF-8 is read in this.
+    pub encoding: Option<String>,
     pub columns: BTreeMap<String, Role>,
+    /// A column that tells a row's level of detail, and its levels from the finest. Only one level is used.
+    pub finest: BTreeMap<String, Vec<String>>,
+    /// Two columns that differ only in a row that books the other half of its order's exchange.
+    pub mirrors: BTreeMap<String, String>,
     /// A row is used only if each of these columns matches its pattern.
     pub keep: BTreeMap<String, String>,
     /// Columns in which an empty cell repeats the one above.
@@ -108,6 +116,7 @@ impl Profile {
             kind: Some(preview.kind),
             date_order: settings.date_order.or(profile.date_order),
             decimal: settings.decimal.or(profile.decimal),
+            encoding: settings.encoding.clone().or(profile.encoding.clone()),
             zone: settings.zone.clone().or(profile.zone.clone()),
             ..profile
         }

@@ -8,7 +8,7 @@ use super::{
     numbers::{self, plain},
     vocabulary::{VOCABULARY, key},
 };
-use crate::market::{DAY, DateOrder, HOUR, MINUTE, SECOND, Time};
+use crate::market::{DAY, DateOrder, HOUR, MINUTE, SECOND, Time, Zone};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Date {
@@ -132,7 +132,7 @@ impl<'a> Scanner<'a> {
     /// `9:30`, `09:30:05.25`, `093005`, `9:30 PM`.
     #[inline]
     fn clock(&mut self) -> Option<i64> {
-        let (first, digits) = self.number()?;
+        let ((first, digits), mut nanos) = (self.number()?, 0);
         let (mut hour, minute, second) = match digits {
             ..=2 if self.skip(b':') || self.skip(b'.') || self.skip(b'h') => {
                 let minute = self.number().filter(|(_, digits)| *digits == 2)?.0;
@@ -143,9 +143,12 @@ impl<'a> Scanner<'a> {
             ..=2 if self.0.trim_start().starts_with(['a', 'A', 'p', 'P']) => (first, 0, 0),
             4 => (first / 100, first % 100, 0),
             5 | 6 => (first / 10_000, first / 100 % 100, first % 100),
+            9 => {
+                nanos = i64::from(first % 1000) * 1_000_000;
+                (first / 10_000_000, first / 100_000 % 100, first / 1000 % 100)
+            }
             _ => return None,
         };
-        let mut nanos = 0;
         if self.skip(b'.') || self.skip(b',') || self.skip(b':') {
             let fraction = self.take(|byte| byte.is_ascii_digit()).bytes().chain(std::iter::repeat(b'0'));
             nanos = fraction.take(9).fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
@@ -230,7 +233,13 @@ fn scan(text: &str) -> Option<Stamp> {
         scanner.take(|byte| matches!(byte, b'-' | b' '));
     }
     let clock = if scanner.0.starts_with(|c: char| c.is_ascii_digit()) { Some(scanner.clock()?) } else { None };
-    let offset = if scanner.0.is_empty() { None } else { scanner.offset()? };
+    let offset = match (scanner.0.trim_start(), date) {
+        ("", _) => None,
+        (name, Date::Known(day)) if name.starts_with(char::is_alphabetic) && name.contains('/') => {
+            Some(name.parse::<Zone>().ok()?.offset_for(day.plus(clock.unwrap_or(0))))
+        }
+        _ => scanner.offset()?,
+    };
     Some(Stamp { date, clock, offset })
 }
 
@@ -250,7 +259,7 @@ pub fn clock(cell: &str) -> Option<(i64, Option<i32>)> {
 /// The ways in which a number can be a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Count {
-    /// `yyyymmdd`, perhaps followed by `hhmm` or `hhmmss`.
+    /// `yyyymmdd`, perhaps followed by `hhmm`, `hhmmss` or that with milliseconds.
     Compact,
     /// A spreadsheet's days since 1899-12-30.
     Serial,
@@ -265,6 +274,8 @@ impl Count {
         }
         Some(match numbers::guess(cell)?.abs() {
             ..100_000.0 => Self::Serial,
+            // As seconds these would be the first days of 1970; they are a date of six digits in some unknown order.
+            ..1e6 => return None,
             ..1e10 => Self::Epoch(SECOND),
             ..1e13 => Self::Epoch(1_000_000),
             ..1e16 => Self::Epoch(1_000),
@@ -278,7 +289,7 @@ impl Count {
             Self::Compact => {
                 let digits = cell.strip_suffix(".0").unwrap_or(cell);
                 let is_compact =
-                    matches!(digits.len(), 8 | 12 | 14) && digits.bytes().all(|byte| byte.is_ascii_digit());
+                    matches!(digits.len(), 8 | 12 | 14 | 17) && digits.bytes().all(|byte| byte.is_ascii_digit());
                 let (date, clock) = digits.split_at_checked(8).filter(|_| is_compact)?;
                 let clock = if clock.is_empty() { None } else { Some(Scanner(clock).clock()?) };
                 return Some(Stamp { clock, ..scan(date)? });

@@ -18,7 +18,7 @@ use super::{
     symbols::identity,
     vocabulary::{VOCABULARY, is_option, key, words},
 };
-use crate::market::{Effect, Fill, Notice, Side, Zone, format::counted};
+use crate::market::{DAY, Effect, Fill, Fix, Notice, Side, Zone, format::counted};
 
 /// A fill, with what its row says beyond it.
 #[derive(Debug)]
@@ -115,6 +115,18 @@ impl<'a> TradeRows<'a> {
                     Content::Clock | Content::Text => {}
                 }
             }
+        }
+        if let Some(date) = mapping.column(Role::Time).filter(|_| mapping.has_one_date) {
+            let mut exits = columns.times(date, mapping.column(Role::ExitClock))?;
+            for (row, entry) in parsed.times[&Role::Time].wall.iter().enumerate() {
+                if is_missing(parsed.text(row, Role::ExitPrice)) {
+                    exits.marks[row] = Mark::Missing;
+                } else if exits.wall[row] < *entry {
+                    let is_overnight = exits.marks[row] != Mark::Date;
+                    exits.wall[row] = if is_overnight { exits.wall[row].plus(DAY) } else { *entry };
+                }
+            }
+            parsed.times.insert(Role::ExitTime, exits);
         }
         Ok(Self {
             fees: Fees::new(&parsed),
@@ -230,6 +242,13 @@ impl<'a> TradeRows<'a> {
             add(self, (Role::Time, Role::Price), side, effect.or(only_closes))?;
         }
         self.fees.charge(&self.parsed, row, &mut legs)?;
+        if let [Leg { fill, .. }] = legs.as_mut_slice()
+            && profile.net_values
+            && self.parsed.hint(row, Role::Price).is_none()
+        {
+            let fee_per_unit = fill.fee.unwrap_or(0.0) / fill.quantity / fill.multiplier;
+            fill.price = fill.price.map(|price| price - fill.side.sign() * fee_per_unit);
+        }
         Ok(legs)
     }
 
@@ -348,9 +367,17 @@ impl<'a> TradeRows<'a> {
         if mapping.is_sideless(columns.table) {
             texts.push("it has no side and no negative quantity, so every fill was read as a buy".into());
         }
-        if mapping.quantity().is_none() && mapping.has(Role::Price) {
-            texts.push("no column holds the quantity, so each fill counts as 1".into());
+        let is_priced = [Role::Price, Role::BuyPrice].iter().any(|role| mapping.has(*role));
+        let mut of_columns = Vec::new();
+        match mapping.quantity() {
+            None if is_priced => of_columns.push("no column holds the quantity, so each fill counts as 1".into()),
+            Some(_) if !is_priced && !mapping.has(Role::Value) => {
+                of_columns.push("no column holds the price, so each fill is at its bar's close".into())
+            }
+            _ => {}
         }
+        let unread = mapping.unread_fees(columns.table).into_iter().map(|column| columns.table.name_of(column));
+        of_columns.extend(unread.map(|header| format!("column \"{header}\" may hold a fee, and is not counted")));
         if self.unpriced > 0 {
             texts
                 .push(format!("the bar's close stands in for the missing price of {}", counted(self.unpriced, "fill")));
@@ -367,6 +394,11 @@ impl<'a> TradeRows<'a> {
         texts.extend(self.fees.warning());
         self.skips
             .notices(file)
+            .chain(
+                of_columns
+                    .into_iter()
+                    .map(|text: String| Notice::warning(format!("{file}: {text}.")).with([Fix::Columns])),
+            )
             .chain(texts.into_iter().map(|text| Notice::warning(format!("{file}: {text}."))))
             .collect()
     }

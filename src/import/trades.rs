@@ -1,7 +1,7 @@
 //! A table as fills in chronological order.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -66,6 +66,24 @@ fn apply(profile: &Profile, Found { table, mapping, .. }: &mut Found, skips: &mu
         for row in table.rows.extract_if(.., |row| !pattern.is_match(row.cell(column))) {
             skips.add(Skip::NotATrade, || row.line, row.cell(column));
         }
+    }
+    for (column, levels) in
+        profile.finest.iter().filter_map(|(name, levels)| Some((table.column(name)?, levels))).collect::<Vec<_>>()
+    {
+        let is_at = |row: &Row, level: &str| row.cell(column).eq_ignore_ascii_case(level);
+        if let Some(level) = levels.iter().find(|level| table.rows.iter().any(|row| is_at(row, level))) {
+            table.rows.retain(|row| is_at(row, level));
+        }
+    }
+    for (one, other) in &profile.mirrors {
+        let Some(((one, other), order)) = table.column(one).zip(table.column(other)).zip(mapping.column(Role::OrderId))
+        else {
+            continue;
+        };
+        let is_own = |row: &Row| row.cell(one) == row.cell(other);
+        let orders: HashSet<String> =
+            table.rows.iter().filter(|row| is_own(row)).map(|row| row.cell(order).into()).collect();
+        table.rows.retain(|row| is_own(row) || !orders.contains(row.cell(order)));
     }
     for column in profile.carry.iter().filter_map(|name| table.column(name)).collect::<Vec<_>>() {
         let mut above = String::new();

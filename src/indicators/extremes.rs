@@ -8,6 +8,8 @@ use crate::market::Side;
 pub struct Extreme {
     pub bar: usize,
     pub is_peak: bool,
+    /// It was put between two alike, and so is known only once the second is confirmed.
+    pub is_inserted: bool,
 }
 
 /// Bars whose close is the highest or lowest of `bar − before ..= bar + after`, the first on a tie.
@@ -20,7 +22,7 @@ pub fn confirmed_extremes(close: &[f64], before: usize, after: usize) -> Vec<Ext
         if let Some(last) = extremes.last().filter(|last| last.is_peak == extreme.is_peak) {
             let sign = if extreme.is_peak { 1.0 } else { -1.0 };
             let between = (last.bar + 1..extreme.bar).min_by(|a, b| (sign * close[*a]).total_cmp(&(sign * close[*b])));
-            extremes.extend(between.map(|bar| Extreme { bar, is_peak: !extreme.is_peak }));
+            extremes.extend(between.map(|bar| Extreme { bar, is_peak: !extreme.is_peak, is_inserted: true }));
         }
         extremes.push(extreme);
     }
@@ -35,7 +37,7 @@ fn window_bests(close: &[f64], side: Side, before: usize, after: usize) -> Vec<E
         let Some(start) = end.checked_sub(before + after) else { continue };
         leaders.pop_front_if(|bar| *bar < start);
         if leaders[0] == end - after {
-            bests.push(Extreme { bar: end - after, is_peak: side == Side::Long });
+            bests.push(Extreme { bar: end - after, is_peak: side == Side::Long, is_inserted: false });
         }
     }
     bests

@@ -8,7 +8,7 @@ use crate::{
     progress::Timings,
 };
 
-/// An indicator's values, ready to be thinned to pixels.
+/// A value for each bar, ready to be thinned to pixels.
 #[derive(Debug)]
 pub struct Line {
     pub period: usize,
@@ -17,7 +17,7 @@ pub struct Line {
 }
 
 impl Line {
-    fn new(period: usize, values: Vec<f64>) -> Arc<Self> {
+    pub fn new(period: usize, values: Vec<f64>) -> Arc<Self> {
         Arc::new(Self { period, extents: Extents::of(&values), values })
     }
 

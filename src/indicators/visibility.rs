@@ -50,6 +50,21 @@ impl Degrees {
         0.0 - self.share(bar, self.trough[bar])
     }
 
+    /// Pearson's correlation of PI at each bar with TI so many bars later, for each lag from minus to plus the look-back.
+    pub fn cross_correlation(&self) -> Vec<f64> {
+        let first = self.look_back.min(self.peak.len());
+        let (peak, trough) = (&self.peak[first..], &self.trough[first..]);
+        let at_lag = |lag: isize| {
+            let pairs = peak.iter().skip((-lag).max(0) as usize).zip(trough.iter().skip(lag.max(0) as usize));
+            let terms = pairs.map(|(x, y)| (u64::from(*x), u64::from(*y))).map(|(x, y)| [1, x, y, x * x, y * y, x * y]);
+            let sums = terms.fold([0u64; 6], |sums, terms| std::array::from_fn(|at| sums[at] + terms[at]));
+            let [n, x, y, xx, yy, xy] = sums.map(|sum| sum as f64);
+            // TI is the trough degree negated.
+            -(n * xy - x * y) / ((n * xx - x * x) * (n * yy - y * y)).sqrt()
+        };
+        (-(self.look_back as isize)..=self.look_back as isize).into_par_iter().map(at_lag).collect()
+    }
+
     fn share(&self, bar: usize, degree: u16) -> f64 {
         if bar < self.look_back { f64::NAN } else { f64::from(degree) / self.look_back as f64 }
     }

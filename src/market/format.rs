@@ -72,7 +72,8 @@ pub fn price_decimals(prices: &[f64]) -> usize {
     };
     let holds = |decimals: &usize| {
         let ticks = prices.iter().map(|price| price * 10f64.powi(*decimals as i32));
-        ticks.into_iter().all(|ticks| (ticks - ticks.round()).abs() <= 2e-7 * ticks)
+        // The odd close between two ticks is no reason for more decimals everywhere.
+        ticks.filter(|ticks| (ticks - ticks.round()).abs() > 2e-7 * ticks).count() * 8 <= prices.len()
     };
     (2..=suited + 2).find(holds).unwrap_or(suited)
 }

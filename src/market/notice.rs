@@ -108,12 +108,10 @@ impl Fix {
             Self::Symbol(symbol) => symbol.clone(),
             Self::Split(split) => format!("Apply a {} split on {}", split.terms(), split.date),
             Self::Zones { prices, trades } => {
-                let stated = [("Prices", prices), ("Trades", trades)];
-                let parts: Vec<String> = stated
-                    .iter()
-                    .filter_map(|(file, zone)| Some(format!("{file} are in {}", zone.as_ref()?)))
-                    .collect();
-                parts.join(". ")
+                let stated = [("prices", prices), ("trades", trades)];
+                let parts: Vec<String> =
+                    stated.iter().filter_map(|(file, zone)| Some(format!("{file} as {}", zone.as_ref()?))).collect();
+                format!("Read {}", parts.join(" and "))
             }
             Self::OpeningHolding(quantity) => format!("I already held {}", format::quantity(*quantity)),
             Self::Multiplier => "Set the multiplier…".into(),

@@ -46,7 +46,7 @@ pub fn scores_table(judgement: &Judgement) -> Table {
         let mean = |histograms: &crate::review::ScoreHistograms| Cell::decimal(histograms[score].mean(), 2);
         vec![Cell::text(*title), mean(&judgement.entry_scores), mean(&judgement.bar_scores)]
     };
-    Table::new("Mean entry scores", ["Score", "My entries", "All bars"], Scores::TITLES.iter().enumerate().map(row))
+    Table::new("Mean entry scores", ["Score", "Entries", "All bars"], Scores::TITLES.iter().enumerate().map(row))
 }
 
 /// Every `stride`-th row and column of the grid.

@@ -2,11 +2,16 @@
 
 mod comparison;
 mod overview;
+mod strategy;
 mod summary;
 mod trips;
 
 pub use comparison::{breakdown_table, policy_map_table, scores_table, side_by_side_table};
 pub use overview::{account_trips_table, overview_table};
+pub use strategy::{
+    BY_START, backtest_sentence, by_start_table, forecast_scores_table, pairs_table, rounds_table, sweep_table,
+    years_table,
+};
 pub use summary::{gap_table, metrics_table, positions_table};
 pub use trips::{TripColumn, Trips};
 

@@ -3,7 +3,7 @@
 use super::{Cell, Table, Tone};
 use crate::{
     market::format,
-    review::{Cause, Metric, Position, Review},
+    review::{Cause, Metric, Position, Record, Review},
 };
 
 /// Real beside optimum, their ratio, and buy-and-hold.
@@ -12,7 +12,7 @@ pub fn metrics_table(review: &Review, with_what_if: bool) -> Table {
     let what_if = real.filter(|_| with_what_if).map(|real| &real.what_if);
     let headers = [
         Some("Metric"),
-        real.map(|_| "Mine"),
+        review.study.record.as_ref().map(Record::title),
         what_if.map(|_| "What if"),
         Some("Best"),
         real.map(|_| "Ratio"),

@@ -33,6 +33,8 @@ pub struct Ledger {
     pub lots: Vec<Lot>,
     pub trips: Vec<Holding>,
     pub notices: Vec<Notice>,
+    /// The strategy that made the fills, if no person did.
+    pub strategy: Option<String>,
 }
 
 /// What one account holds on one side. Only fills marked as openings can make it hold both sides at once.
@@ -98,6 +100,10 @@ impl Ledger {
         held.sort_by_key(|lot| lot.opened_by);
         ledger.lots.append(&mut held);
         Self { fills, ..ledger }
+    }
+
+    pub fn simulated(fills: Vec<Execution>, strategy: String) -> Self {
+        Self { strategy: Some(strategy), ..Self::new(fills, 0.0) }
     }
 
     /// Closes what the fill can, and returns the rest of its quantity.

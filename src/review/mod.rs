@@ -142,6 +142,18 @@ impl Review {
 
     /// The verdict in a sentence or two; without trades, what the policy allowed.
     pub fn sentence(&self) -> String {
+        self.told(self.verdict_sentence())
+    }
+
+    /// See [`Record::told`].
+    pub fn told(&self, sentence: String) -> String {
+        match &self.study.record {
+            Some(record) => record.told(sentence),
+            None => sentence,
+        }
+    }
+
+    fn verdict_sentence(&self) -> String {
         if let Some(verdict) = self.verdict() {
             return verdict.sentence();
         }
@@ -168,17 +180,19 @@ impl Review {
     /// Which costs the real trades were charged.
     pub fn cost_basis(&self) -> Option<String> {
         let cost = Rate(self.policy().cost);
-        Some(match (self.study.record.as_ref()?.has_fees, self.rules.cost) {
+        Some(self.told(match (self.study.record.as_ref()?.has_fees, self.rules.cost) {
             (true, None) => format!("Your trades pay the file's fees, and the optimum their average, {cost}."),
             (true, Some(_)) => format!("Your trades pay the file's fees, and the optimum the policy's {cost}."),
             (false, None) => "The trades have no fees, so no cost is charged to them or to the optimum.".into(),
             (false, Some(_)) => format!("The trades have no fees, so they pay the policy's {cost}, like the optimum."),
-        })
+        }))
     }
 
     pub fn notices(&self) -> Vec<Notice> {
         let mut notices = self.study.record.as_ref().map(|record| record.notices.clone()).unwrap_or_default();
-        if self.study.record.as_ref().is_some_and(|record| !record.has_fees) && self.rules.cost.is_none() {
+        if self.study.record.as_ref().is_some_and(|record| !record.has_fees && !record.is_simulated())
+            && self.rules.cost.is_none()
+        {
             notices.extend(self.cost_basis().map(Notice::remark));
         }
         if self.optimal.positions.is_empty() {

@@ -17,9 +17,9 @@ pub enum MapFigure {
     /// The real sum of returns over the optimum's
     Ratio,
     /// The real hit rate less that of chance
+    #[default]
     Edge,
     /// The sum of returns of the real entries with exits by rule
-    #[default]
     WhatIf,
 }
 
@@ -188,8 +188,9 @@ fn row(
         MapFigure::Edge => {
             let grades = activity().map(|activity| {
                 let enough_at = |potential: f64| policies.partition_point(|policy| policy.is_enough(potential));
-                let graded =
-                    |(bar, potential): (usize, &f64)| grade(enough_at(*potential), activity.forced_exit(bar).is_none());
+                let graded = |(bar, potential): (usize, &f64)| {
+                    grade(enough_at(*potential), policies.len(), activity.forced_exit(bar).is_none())
+                };
                 activity.potential.iter().enumerate().map(graded).collect()
             });
             let tests = Skill::at_levels(&grades, &study.record.as_ref()?.entries(), policies.len(), progress)?;

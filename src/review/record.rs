@@ -164,6 +164,30 @@ impl Record {
         self.trips.iter().filter(|trip| trip.has_entry()).map(|trip| (trip.side, trip.open_bar)).collect()
     }
 
+    pub fn is_simulated(&self) -> bool {
+        self.ledger.strategy.is_some()
+    }
+
+    /// What a column or a curve of this record is called.
+    pub fn title(&self) -> &'static str {
+        if self.is_simulated() { "Strategy" } else { "Mine" }
+    }
+
+    /// A sentence that speaks to a trader, as said of a strategy where this record is one.
+    pub fn told(&self, sentence: String) -> String {
+        let words = [
+            ("You ", "The strategy "),
+            ("Your ", "Its "),
+            (" your ", " its "),
+            (" you ", " it "),
+            ("the file's fees", "their simulated costs"),
+        ];
+        words
+            .iter()
+            .filter(|_| self.is_simulated())
+            .fold(sentence, |sentence, (own, other)| sentence.replace(own, other))
+    }
+
     pub fn fill(&self, index: usize) -> &Execution {
         &self.ledger.fills[index]
     }

@@ -11,12 +11,12 @@ use crate::{
 const MOST_SHIFTS: usize = 10_000;
 const SIGNIFICANT: f64 = 0.05;
 
-/// For one side and each bar: twice the number of rising minimum returns at which it is positive, plus 1 if no
-/// breach follows it. One pass over the shifts then serves a whole row of the policy map.
+/// For one side and each bar: twice the number of rising minimum returns at which it is positive, plus 1 if it is
+/// undecided at the others. One pass over the shifts then serves a whole row of the policy map.
 pub type Grades = [Vec<u8>; 2];
 
-pub fn grade(enough_at: usize, is_unbreached: bool) -> u8 {
-    (2 * enough_at + usize::from(is_unbreached)) as u8
+pub fn grade(enough_at: usize, levels: usize, is_unbreached: bool) -> u8 {
+    (2 * enough_at + usize::from(is_unbreached && enough_at < levels)) as u8
 }
 
 /// Hits and decided entries at each minimum return, with all entries moved on by `shift` bars.
@@ -24,8 +24,19 @@ fn tally(grades: &Grades, entries: &[Vec<usize>; 2], levels: usize, shift: usize
     let mut counts = [0u32; 256];
     for (grades, entries) in grades.iter().zip(entries) {
         let (ahead, wrapped) = entries.split_at(entries.partition_point(|bar| bar + shift < grades.len()));
-        ahead.iter().for_each(|bar| counts[usize::from(grades[bar + shift])] += 1);
-        wrapped.iter().for_each(|bar| counts[usize::from(grades[bar + shift - grades.len()])] += 1);
+        let landed = ahead
+            .iter()
+            .map(|bar| grades[bar + shift])
+            .chain(wrapped.iter().map(|bar| grades[bar + shift - grades.len()]));
+        if levels == 1 {
+            // With grades of 0 to 2, two sums do for the counts, and need not wait on each other through memory.
+            let (odd, sum) =
+                landed.fold((0, 0), |(odd, sum), grade| (odd + u32::from(grade & 1), sum + u32::from(grade)));
+            let hits = (sum - odd) / 2;
+            (counts[0], counts[1]) = (counts[0] + entries.len() as u32 - hits - odd, counts[1] + odd);
+        } else {
+            landed.for_each(|grade| counts[usize::from(grade)] += 1);
+        }
     }
     let all = (entries[0].len() + entries[1].len()) as u32;
     let (mut hits, mut undecided) = (all, 0);
@@ -54,7 +65,7 @@ impl Skill {
     pub fn test(opportunity: &Opportunity, entries: &[(Side, usize)], progress: &Progress) -> Option<Option<Self>> {
         let grades = Side::each(|side| {
             let activity = opportunity.activity(side);
-            let grade_of = |outlook| grade(usize::from(outlook == Outlook::Positive), outlook == Outlook::Undecided);
+            let grade_of = |outlook| grade(usize::from(outlook == Outlook::Positive), 1, outlook == Outlook::Undecided);
             (0..activity.potential.len()).map(|bar| grade_of(activity.outlook(bar))).collect()
         });
         Self::at_levels(&grades, entries, 1, progress)?.pop()

@@ -29,7 +29,8 @@ impl Study {
         Ok(Self::of_bars(series, range, ledger))
     }
 
-    pub(super) fn of_bars(series: Arc<Series>, range: Range<usize>, ledger: Option<Arc<Ledger>>) -> Self {
+    /// `range` must not be empty.
+    pub fn of_bars(series: Arc<Series>, range: Range<usize>, ledger: Option<Arc<Ledger>>) -> Self {
         let record = ledger.map(|ledger| Record::new(ledger, &series, range.clone()));
         let price_decimals =
             format::price_decimals(&series.close()[range.start.max(range.end.saturating_sub(200))..range.end]);

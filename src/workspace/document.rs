@@ -10,6 +10,7 @@ use crate::{
     market::{DateRange, Rate, Rules},
     report::TripColumn,
     review::{Assumptions, Grouping, MapFigure, Metric},
+    strategies::{Strategy, Trial},
 };
 
 /// What the user has set up. It is saved, and changes to it can be undone.
@@ -29,6 +30,14 @@ pub struct Document {
     pub other_records: Vec<Source>,
     /// Where the account overview looks for prices.
     pub price_folder: Option<PathBuf>,
+    /// What the Strategies screen runs.
+    pub trial: Trial,
+    /// A strategy that is reviewed in place of the user's own trades, and those in the side-by-side table.
+    pub reviewed_trial: Option<Trial>,
+    pub compared_trials: Vec<Trial>,
+    /// A table of the user's forecasts, and the column that they predict.
+    pub forecasts: Option<Source>,
+    pub forecast_actual: Option<String>,
 }
 
 impl Document {
@@ -49,15 +58,22 @@ impl Document {
 
     /// The data files that it reads.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.inputs.sources().chain(&self.other_records).filter_map(|source| source.origin.path().cloned()).collect()
+        self.inputs
+            .sources()
+            .chain(&self.other_records)
+            .chain(&self.forecasts)
+            .filter_map(|source| source.origin.path().cloned())
+            .collect()
     }
 
     pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
-        self.inputs.prices.iter_mut().chain(&mut self.inputs.trades).chain(&mut self.other_records)
+        let others = self.other_records.iter_mut().chain(&mut self.forecasts);
+        self.inputs.prices.iter_mut().chain(&mut self.inputs.trades).chain(others)
     }
 
     pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let sources = self.inputs.prices.iter_mut().chain(&mut self.inputs.trades).chain(&mut self.other_records);
+        let others = self.other_records.iter_mut().chain(&mut self.forecasts);
+        let sources = self.inputs.prices.iter_mut().chain(&mut self.inputs.trades).chain(others);
         let files =
             sources.filter_map(|source| if let Origin::File(path) = &mut source.origin { Some(path) } else { None });
         files.chain(&mut self.price_folder)
@@ -89,7 +105,50 @@ pub enum Screen {
     #[default]
     Review,
     Compare,
+    Strategies,
     Account,
+}
+
+/// The pages of the Strategies screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sheet {
+    #[default]
+    Equity,
+    Years,
+    Accuracy,
+    ByStart,
+    Trees,
+    Correlation,
+    Sweep,
+    Forecasts,
+}
+
+/// In the order of the enum: the title, and the one strategy that has the page.
+const SHEETS: [(Sheet, &str, Option<Strategy>); 8] = [
+    (Sheet::Equity, "Equity", None),
+    (Sheet::Years, "By year", None),
+    (Sheet::Accuracy, "Accuracy", Some(Strategy::PeakTrees)),
+    (Sheet::ByStart, "By starting date", Some(Strategy::PeakTrees)),
+    (Sheet::Trees, "Trees", Some(Strategy::PeakTrees)),
+    (Sheet::Correlation, "PI and TI", Some(Strategy::PeakTrees)),
+    (Sheet::Sweep, "Sweep", Some(Strategy::Hmm)),
+    (Sheet::Forecasts, "My forecasts", None),
+];
+
+impl Sheet {
+    pub fn all() -> impl Iterator<Item = Self> {
+        SHEETS.iter().map(|sheet| sheet.0)
+    }
+
+    pub fn title(self) -> &'static str {
+        SHEETS[self as usize].1
+    }
+
+    /// This page if the strategy has it, else the first.
+    pub fn shown_for(self, strategy: Strategy) -> Self {
+        if SHEETS[self as usize].2.is_none_or(|only| only == strategy) { self } else { Self::Equity }
+    }
 }
 
 /// The pages of the Compare screen.
@@ -125,6 +184,7 @@ pub struct View {
     pub sorting: Sorting,
     pub filter: String,
     pub tab: Tab,
+    pub sheet: Sheet,
     pub compared: Metric,
     pub hides_optimum: bool,
     pub map_figure: MapFigure,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use document::{Document, Screen, Sorting, Tab, View};
+pub use document::{Document, Screen, Sheet, Sorting, Tab, View};
 pub use home::{Home, Preferences, Restored};
 
 use crate::{

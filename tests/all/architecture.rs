@@ -3,13 +3,15 @@ use std::path::{Path, PathBuf};
 use crate::support::project_file;
 
 /// A module may use only those before it.
-const ORDER: [&str; 12] = [
+const ORDER: [&str; 14] = [
     "progress",
     "market",
     "import",
     "indicators",
     "review",
     "account",
+    "learn",
+    "strategies",
     "report",
     "chart",
     "export",

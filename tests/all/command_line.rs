@@ -185,3 +185,27 @@ fn a_closed_pipe_is_no_error() {
         assert_eq!((done.status.code(), done.stderr), (Some(0), Vec::new()), "{line}");
     }
 }
+
+#[test]
+fn a_backtests_fills_load_again_as_the_same_record() {
+    let folder = Folder::new().with_sample();
+    let backtest = json(&folder, "backtest moving-average AAPL.csv --cost 0.1% --fills fills.csv");
+    let review = json(&folder, "review AAPL.csv --trades fills.csv --cost 0.1%");
+    assert!(backtest["real"]["positions"].as_array().unwrap().len() > 10);
+    for figure in ["/real/net_profit", "/real/metrics/compound_return", "/real/metrics/relative_profit", "/gap/missed"]
+    {
+        assert_near(
+            review.pointer(figure).unwrap().as_f64().unwrap(),
+            backtest.pointer(figure).unwrap().as_f64().unwrap(),
+        );
+    }
+}
+
+#[test]
+fn forecasts_may_begin_later_than_their_values() {
+    let folder = Folder::new();
+    folder.write("f.csv", "date,close,a,b\n2021-01-04,8,,\n2021-01-05,10,12,7\n2021-01-06,9,11,8\n");
+    let scores = json(&folder, "relative-profit f.csv --actual close --forecast a --forecast b");
+    assert_eq!((&scores["a"]["mean"], &scores["b"]["mse"]), (&json!(1.0 / 3.0), &json!(5.0)));
+    assert!(run(&folder, "relative-profit f.csv --actual close --forecast c").2.contains("\"c\""));
+}

@@ -394,3 +394,31 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_column_that_matters_is_never_dropped_in_silence() {
+    let warning =
+        |text: &str| trades(text).unwrap().notices.iter().map(|notice| notice.text.clone()).collect::<String>();
+    assert!(warning("date,side,qty,price,desk fee\n2024-03-14,buy,1,10,0.5\n").contains("\"desk fee\" may hold a fee"));
+    assert!(warning("date,side,qty,paid\n2024-03-14,buy,1,10\n").contains("no column holds the price"));
+    let one_time = trades("time,side,qty,entry price,exit price\n2024-03-14 10:00,sell,1,10,11\n");
+    assert!(one_time.unwrap_err().to_string().contains("both the entry and the exit"));
+    assert!(prices("date,close\n240313,1\n240314,2\n").is_err());
+    let same_day =
+        trades("date,side,qty,entry price,exit price\n2024-03-14,short,5,11,10\n2024-03-15,long,5,9,\n").unwrap();
+    let fills: Vec<_> = same_day.fills.iter().map(|fill| (fill.side, fill.price.unwrap())).collect();
+    assert_eq!(fills, [(Side::Short, 11.0), (Side::Long, 10.0), (Side::Long, 9.0)]);
+}
+
+#[test]
+fn a_profile_remembers_its_encoding() {
+    let folder = Folder::new();
+    let source = folder.source("p.csv", encoding_rs::GBK.encode("日期,收盘价\n2024-03-14,10\n2024-03-15,11\n").0);
+    let settings = Settings { encoding: Some("gbk".into()), ..Settings::default() };
+    let preview =
+        Importer::default().inspect(&Source { settings: settings.clone(), ..source.clone() }, None).0.unwrap();
+    let home = Home(folder.path("home"));
+    assert!(home.importer().unwrap().prices(&source).is_err());
+    home.save_profile(&Profile::learnt("mine", &preview, &settings)).unwrap();
+    assert_eq!(home.importer().unwrap().prices(&source).unwrap().series.close(), [10.0, 11.0]);
+}

@@ -373,3 +373,52 @@ fn random_actions_leave_no_panic_and_no_stale_figure() {
         }
     }
 }
+
+#[test]
+fn a_strategy_is_run_compared_and_reviewed_beside_the_trader() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, &[]);
+    window.click("Strategies");
+    assert!(window.shows("Moving averages 10/20 made"));
+    window.click("5/20");
+    window.click("Add to the comparison");
+    window.click("Review this");
+    assert!(window.shows("The strategy") && window.shows("Its trades"));
+    window.click("Stop reviewing the strategy");
+    assert!(window.shows("My trades"));
+    window.click("Compare");
+    assert!(window.shows("Remove Moving averages 5/20"));
+
+    window.click("Strategies");
+    for (strategy, sheets) in
+        [("Peak trees", &["Accuracy", "By starting date", "Trees", "PI and TI"][..]), ("Markov models", &["By year"])]
+    {
+        window.click(strategy);
+        for sheet in sheets {
+            window.click(sheet);
+            assert!(
+                window.shows(&format!("{strategy} ")) && window.0.query_all_by_role(Role::Image).count() == 1,
+                "{sheet}"
+            );
+        }
+    }
+    window.click("My forecasts");
+    window.click("Open forecasts…");
+    window.answer_with(&folder.write("f.csv", "close,mine\n8,\n10,12\n9,11\n"));
+    assert!(window.shows("0.3333"));
+}
+
+#[test]
+fn other_files_are_not_saved_over_the_last_workspace() {
+    let folder = Folder::new().with_sample();
+    folder.write("other.csv", "date,close\n2021-01-04,90\n2021-01-05,95\n");
+    let mut window = Window::open(&folder, &["AAPL.csv"]);
+    window.press(Modifiers::COMMAND, Key::S);
+    window.answer_with(&folder.path("job.hindsight"));
+    let saved = folder.read("job.hindsight");
+    window.press(Modifiers::COMMAND, Key::O);
+    window.answer_with(&folder.path("other.csv"));
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.shows("Save the workspace"));
+    assert_eq!(folder.read("job.hindsight"), saved);
+}

@@ -56,7 +56,18 @@ impl Geometry {
         let lower = layered.into_iter().filter(|(_, layer)| look.shows(*layer)).map(|(pane, _)| pane).filter(has_data);
         let shown: Vec<Pane> = [Pane::Price].into_iter().chain(lower).collect();
         let ribbon_height = if look.shows(Layer::Activity) { 2.0 * RIBBON + 7.0 } else { 0.0 };
-        let weight = |pane: &Pane| look.heights[*pane as usize].clamp(0.1, 100.0);
+        // A series too short for an indicator leaves its pane one line, to say so.
+        let starts_at = |pane: &Pane| match pane {
+            Pane::Peaks => indicators?.sight.as_ref().map(|sight| sight.degrees.look_back),
+            Pane::Rsi => indicators?.rsi.as_ref().map(|rsi| rsi.period),
+            _ => None,
+        };
+        let weight = |pane: &Pane| match starts_at(pane) {
+            Some(start) if start >= series.count() => {
+                look.heights[Pane::Price as usize].clamp(0.1, 100.0) * 26.0 / (room.height() * 0.6).max(100.0)
+            }
+            _ => look.heights[*pane as usize].clamp(0.1, 100.0),
+        };
         let unit = (room.height() - TIME_AXIS - ribbon_height).max(40.0) / shown.iter().map(weight).sum::<f32>();
         let (mut panes, mut ribbons, mut top) = (Vec::new(), None, room.top);
         for pane in shown {

@@ -48,6 +48,15 @@ pub fn draw(
             None => legend.push(merged("Optimum", markers.strip(group, front, &subject.optimal, "optimum"))),
         }
     }
+    if let Some((index, own)) = subject.own.as_ref().filter(|_| frame.shows(Layer::Trades)) {
+        match markers.in_view(index, &own.positions) {
+            Some((positions, size)) => {
+                positions.into_iter().for_each(|position| markers.beside(group, position, size));
+                legend.push(("▲ mine".into(), theme.violet));
+            }
+            None => legend.push(merged("Mine", markers.strip(group, front, index, "mine"))),
+        }
+    }
     if let Some((record, real)) = frame.review.traded().filter(|_| frame.shows(Layer::Trades)) {
         let all = &real.performance.positions;
         let is_lit =
@@ -57,9 +66,14 @@ pub fn draw(
                 positions.into_iter().for_each(|position| {
                     markers.real(group, position, size, if is_lit(position) { 1.0 } else { 0.25 }, false)
                 });
-                legend.extend(["▲ my entry", "■ my exit"].map(|text| (text.into(), theme.muted)));
+                let whose = if record.is_simulated() { "strategy's" } else { "my" };
+                legend.extend([format!("▲ {whose} entry"), format!("■ {whose} exit")].map(|text| (text, theme.muted)));
+                legend.extend([("win".into(), theme.good), ("loss".into(), theme.bad)]);
             }
-            None => legend.push(merged("Mine", markers.strip(group, front, &subject.real, "mine"))),
+            None => {
+                let count = markers.strip(group, front, &subject.real, &record.title().to_lowercase());
+                legend.push(merged(record.title(), count));
+            }
         }
         // Of a round trip with very many positions, an even sample shows its course.
         if let Some(trip) = focus.trip.and_then(|trip| record.trips.get(trip)) {
@@ -92,10 +106,10 @@ impl Markers<'_> {
         let end = |bar: usize, price: f64| [self.frame.x_in_range(bar), self.frame.geometry.y_of(price)];
         let ends = [end(position.open_bar, position.open_price), end(position.close_bar, position.close_price)];
         if let Some([x, y]) = self.pointer {
-            // A real trade wins over an optimal position under it.
+            // A real trade wins over an optimal position under it, and an entry over the exit that it covers.
             let handicap = if matches!(marker, Marker::Optimal(_)) { 3.0 } else { 0.0 };
-            let distance =
-                ends.iter().map(|end| (end[0] - x).hypot(end[1] - y) + handicap).fold(f32::INFINITY, f32::min);
+            let [to_entry, to_exit] = ends.map(|end| (end[0] - x).hypot(end[1] - y) + handicap);
+            let distance = to_entry.min(to_exit + 1.0);
             if distance < self.nearest.map_or(11.0, |(nearest, _)| nearest) {
                 self.nearest = Some((distance, marker));
             }
@@ -124,6 +138,15 @@ impl Markers<'_> {
             true => group.square(close, 3.6 * size, theme.background, Stroke::solid(result, 1.5)),
             false => group.square(close, 3.6 * size, result, outline),
         }
+    }
+
+    fn beside(&self, group: &mut Group, position: &Position, size: f32) {
+        let (frame, theme) = (self.frame, self.frame.theme);
+        let end = |bar: usize, price: f64| [frame.x_in_range(bar), frame.geometry.y_of(price)];
+        let (open, close) =
+            (end(position.open_bar, position.open_price), end(position.close_bar, position.close_price));
+        group.line(within(group.clip, open, close), Stroke::solid(theme.violet, 1.8 * size));
+        group.triangle(open, 5.5 * size, position.side, theme.violet, Stroke::solid(theme.background, size));
     }
 
     /// Long openings above and short ones below, deeper where there are more. Returns how many are in view.

@@ -115,7 +115,9 @@ impl PriceChart<'_> {
                     bars::draw(&frame, &mut group);
                     let legend;
                     (legend, marker) = markers::draw(&frame, &mut group, &mut front, pointer);
-                    (bars::levels(&frame), [bars::readout(&frame), legend].concat())
+                    let trip = page.caption.as_ref().map(|_| pointer::selected_line(&frame, &mut group));
+                    let readout = trip.filter(|line| !line.is_empty()).unwrap_or_else(|| bars::readout(&frame));
+                    (bars::levels(&frame), [readout, legend].concat())
                 }
                 _ => panes::draw(&frame, place, &mut group),
             };

@@ -8,7 +8,7 @@ use crate::{
         ticks::{self, Axis, growth, padded},
     },
     market::{Extent, format},
-    review::Curve,
+    review::{Curve, Record},
 };
 
 type Levels = Vec<(f32, String)>;
@@ -133,10 +133,13 @@ fn rsi(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> Optio
 fn equity(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> Option<(Levels, Readout)> {
     let (review, theme) = (frame.review, frame.theme);
     let visible = Some(frame.in_range(frame.geometry.bars.clone())).filter(|bars| !bars.is_empty())?;
-    let real = review.real.as_ref();
+    let (real, is_simulated) = (review.real.as_ref(), review.study.record.as_ref().is_some_and(Record::is_simulated));
     let curves = [
         Some((&review.optimal.curve, "optimum", Stroke::solid(theme.teal, 1.5))),
-        real.map(|real| (&real.performance.curve, "mine", Stroke::solid(theme.text, 1.7))),
+        real.map(|real| {
+            (&real.performance.curve, if is_simulated { "strategy" } else { "mine" }, Stroke::solid(theme.text, 1.7))
+        }),
+        frame.chart.subject.own.as_ref().map(|(_, own)| (&own.curve, "mine", Stroke::solid(theme.violet, 1.7))),
         real.filter(|_| frame.shows(Layer::WhatIf))
             .map(|real| (&real.what_if.curve, "what if", Stroke::solid(theme.gold, 1.4))),
         Some((&review.buy_and_hold.curve, "buy and hold", Stroke::solid(theme.muted, 1.0))),

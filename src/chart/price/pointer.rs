@@ -18,6 +18,7 @@ pub fn draw(frame: &Frame, pointer: Option<Point>, marker: Option<Marker>, price
     let Frame { geometry, theme, .. } = frame;
     let measured = frame.chart.focus.measure.map(|ends| measure(frame, ends, price, front));
     let Some([x, y]) = pointer else { return };
+    let price_area = geometry.price_area();
     let (plots, bar) = (geometry.plots(), frame.read_bar);
     let bar_x = geometry.x.at(bar as f64).floor().clamp(plots.left, plots.right) + 0.5;
     let hair = Stroke::solid(theme.muted, 1.0).dashed(Dash::Dotted);
@@ -47,7 +48,12 @@ pub fn draw(frame: &Frame, pointer: Option<Point>, marker: Option<Marker>, price
             Some(Marker::Trip(trip)) => trip_lines(frame, trip, price),
             None => entry_lines(frame),
         };
-        bubble(frame, [x, y], lines, front);
+        // What every bar has to say stays in a corner away from the pointer, and leaves the candles in sight.
+        let corner = [
+            if x < price_area.centre()[0] { price_area.right + 10.0 } else { price_area.left - 10.0 },
+            price_area.bottom - 14.0,
+        ];
+        bubble(frame, if marker.is_some() { [x, y] } else { corner }, lines, front);
     }
 }
 
@@ -83,6 +89,16 @@ fn sight(frame: &Frame, price: &mut Group) {
 fn scores_text(scores: Scores) -> String {
     let [_, timing, capture, reward] = scores.values().map(|score| format::grouped(score, 2));
     format!("timing {timing}, entry quality {capture}, reward {reward}")
+}
+
+/// The selected round trip in one line, for a picture that cannot be hovered.
+pub fn selected_line(frame: &Frame, price: &mut Group) -> Lines {
+    let trip = frame
+        .chart
+        .focus
+        .trip
+        .filter(|trip| frame.review.traded().is_some_and(|(record, _)| *trip < record.trips.len()));
+    trip.map(|trip| trip_lines(frame, trip, price).into_iter().take(3).collect()).unwrap_or_default()
 }
 
 /// What opening at the bar under the pointer could have earned.

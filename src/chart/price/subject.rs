@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use crate::{
     market::Side,
-    review::{Position, Review},
+    review::{Performance, Position, Review},
 };
 
 /// Positions by opening bar.
@@ -61,6 +61,8 @@ pub struct Subject {
     pub review: Arc<Review>,
     pub(super) optimal: PositionIndex,
     pub(super) real: PositionIndex,
+    /// The user's own trades, while the review is of a strategy's.
+    pub(super) own: Option<(PositionIndex, Performance)>,
 }
 
 impl Subject {
@@ -69,6 +71,16 @@ impl Subject {
         let series = &review.study.series;
         let _ = (series.price_extent(0..1), series.close_extent(0..1), series.volume_extent(0..0));
         let real = review.real.as_ref().map(|real| real.performance.positions.as_slice()).unwrap_or_default();
-        Self { optimal: PositionIndex::new(&review.optimal.positions), real: PositionIndex::new(real), review }
+        Self {
+            optimal: PositionIndex::new(&review.optimal.positions),
+            real: PositionIndex::new(real),
+            own: None,
+            review,
+        }
+    }
+
+    /// With the user's own trades on the same bars, to be drawn beside a strategy's.
+    pub fn beside(self, own: Option<Performance>) -> Self {
+        Self { own: own.map(|own| (PositionIndex::new(&own.positions), own)), ..self }
     }
 }

@@ -159,7 +159,7 @@ fn options(ui: &mut Ui, opening: &mut Opening, preview: Option<&Preview>, settin
         ui.end_row();
         ui.weak("Time zone");
         ui.vertical(|ui| {
-            parsed_field(ui, "Time zone", "America/New_York, UTC+8", settings.zone.as_ref())
+            parsed_field(ui, "Time zone", "e.g. UTC+8", settings.zone.as_ref())
                 .into_iter()
                 .for_each(|zone| settings.zone = zone)
         });

@@ -18,6 +18,7 @@ const MOST_LISTED: usize = 300;
 pub enum Need {
     Files(Purpose),
     Folder,
+    Forecasts,
     Destination(Export),
 }
 
@@ -29,6 +30,7 @@ impl Need {
             Self::Files(Purpose::AddRecord) => "Add a record to compare".into(),
             Self::Files(Purpose::Replace(source)) => format!("Where is {}?", source.origin.name()),
             Self::Folder => "Choose the folder of prices".into(),
+            Self::Forecasts => "Open a table of forecasts".into(),
             Self::Destination(Export::Workspace { .. }) => "Save the workspace".into(),
             Self::Destination(export) => format!("Export as {}", export.extension().to_uppercase()),
         }
@@ -79,7 +81,9 @@ impl Asking {
 fn pick(need: &Need, start: &Path) -> Option<Vec<PathBuf>> {
     let (dialog, since) = (rfd::FileDialog::new().set_title(need.title()), Instant::now());
     let picked = match need {
-        Need::Files(Purpose::Replace(_)) => dialog.set_directory(start).pick_file().map(|path| vec![path]),
+        Need::Files(Purpose::Replace(_)) | Need::Forecasts => {
+            dialog.set_directory(start).pick_file().map(|path| vec![path])
+        }
         Need::Files(_) => dialog.set_directory(start).pick_files(),
         Need::Folder => dialog.set_directory(start).pick_folder().map(|path| vec![path]),
         Need::Destination(export) => {
@@ -188,7 +192,10 @@ fn typed(ui: &mut egui::Ui, asking: &mut Asking, chosen: &mut Option<PathBuf>) -
                         .right_text("")
                         .min_size([ui.available_width(), 20.0].into()),
                 );
-                if row.clicked() && matches!(asking.need, Need::Files(_)) && !name.ends_with(MAIN_SEPARATOR) {
+                if row.clicked()
+                    && matches!(asking.need, Need::Files(_) | Need::Forecasts)
+                    && !name.ends_with(MAIN_SEPARATOR)
+                {
                     *chosen = Some(entry.clone());
                 } else if row.clicked() {
                     asking.text = entry.display().to_string();
@@ -202,7 +209,7 @@ fn typed(ui: &mut egui::Ui, asking: &mut Asking, chosen: &mut Option<PathBuf>) -
     let is_warned = asking.warned_of.as_ref() == Some(&target);
     let listed = asking.listing.result(&path).map(|listing| (listing.exists, listing.is_folder));
     let suits = |(exists, is_folder): (bool, bool)| match asking.need {
-        Need::Files(_) => exists && !is_folder,
+        Need::Files(_) | Need::Forecasts => exists && !is_folder,
         Need::Folder => is_folder,
         Need::Destination(_) => !is_folder && !asking.text.trim().is_empty(),
     };

@@ -12,7 +12,7 @@ use crate::{
         job::Watched,
         widgets::{self, bold, command_button, drop_down},
     },
-    market::format::counted,
+    market::{Rate, format::counted},
     report::account_trips_table,
     review::RoundTrip,
 };
@@ -69,7 +69,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let holdings = chosen.map_or(overview.holdings.as_slice(), |at| &overview.holdings[at..=at]);
     let count: usize = holdings.iter().map(|holding| holding.record.trips.len()).sum();
     let most = ui.available_height();
-    Panel::bottom(("account trips", table.rows.len()))
+    Panel::bottom(("account trips", table.rows.len(), most as u32))
         .resizable(true)
         .default_size((most - 110.0 - widgets::ROW_HEIGHT * table.rows.len() as f32).clamp(most * 0.4, most * 0.8))
         .size_range(80.0..=most * 0.8)
@@ -110,13 +110,16 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         });
     Frame::new().inner_margin(12).show(ui, |ui| {
         ui.horizontal(|ui| {
-            ui.label(bold("P&L by symbol", 14.0));
+            ui.label(bold("Realised P&L by symbol", 14.0));
             let hint = "A folder with one file for each symbol, named after it, such as NVDA.csv";
             actions.extend(ui.button("Folder of prices…").on_hover_text(hint).clicked().then_some(Action::AskForFolder));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 command_button(app, ui, Button::new("CSV"), Command::ExportTable, actions);
                 let text = match &app.document.price_folder {
-                    Some(folder) => folder.display().to_string(),
+                    Some(folder) => {
+                        let [least, most] = [app.document.rules.min_return, app.document.rules.max_drawdown].map(Rate);
+                        format!("Return ≥ {least}, drawdown ≤ {most}, on the prices in {}", folder.display())
+                    }
                     None => "With a folder of prices, each symbol also gets its ratio, hit rate and largest cause of the gap.".into(),
                 };
                 widgets::aligned(ui, false, |ui| ui.add(Label::new(RichText::new(text).weak()).truncate()));

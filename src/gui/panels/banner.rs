@@ -94,7 +94,7 @@ fn line(app: &App, ui: &mut Ui, problem: &Problem, can_dismiss: bool, actions: &
                 && !app.document.inputs.trades.is_empty() =>
             {
                 actions.extend(
-                    ui.button("Close the trades")
+                    ui.button("Remove the trades file")
                         .clicked()
                         .then(|| Action::edit(|document| document.inputs.trades.clear())),
                 );

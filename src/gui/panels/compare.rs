@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{self, Button, CursorIcon, Frame, Panel, RichText, Sense, Ui, WidgetInfo, emath::GuiRounding};
+use eframe::egui::{Button, Frame, RichText, Ui};
+
+use super::picture::{export_buttons, table_under};
 
 use crate::{
-    chart::{self, Caption, Page, Scene, Target},
+    chart::{self, Caption, Page, Scene},
     gui::{
         Action, App, Command,
         exporting::{Export, Picture},
         job::Watched,
-        scene_view,
         widgets::{self, choices, command_button, drop_down},
     },
-    market::{Rate, Rules},
+    market::Rate,
     report::{self, Table},
     review::{Breach, ExitRule, Grouping, MapFigure, Metric},
     workspace::Tab,
@@ -107,10 +108,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         });
         if !needs_trades {
             ui.add_space(2.0);
-            let exports = |ui: &mut Ui, actions: &mut Vec<Action>| {
-                command_button(app, ui, Button::new("CSV"), Command::ExportTable, actions);
-                command_button(app, ui, Button::new("Export chart…"), Command::ExportChart, actions);
-            };
+            let exports = |ui: &mut Ui, actions: &mut Vec<Action>| export_buttons(app, ui, actions);
             widgets::wrapped_beside(ui, actions, exports, |ui, actions| controls(app, ui, actions));
         }
     });
@@ -125,12 +123,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     if let Some(table) =
         table(app).filter(|table| !matches!(tab, Tab::PolicyMap | Tab::Entries) && !table.rows.is_empty())
     {
-        let most = ui.available_height();
-        let panel = Panel::bottom(egui::Id::unique(("compared", tab as usize)))
-            .resizable(true)
-            .default_size(most * 0.42)
-            .size_range(60.0..=most * 0.8);
-        let clicked = panel.show(ui, |ui| widgets::table(ui, &app.theme(), &table, None)).inner;
+        let clicked = table_under(app, ui, &table, 0.42, None);
         if let Some(cause) =
             clicked.filter(|_| tab == Tab::Gap).and_then(|row| report::gap_table(review)?.1.get(row).copied())
         {
@@ -145,7 +138,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.multiply_opacity(0.55);
     }
     if let Some(picture) = picture(app) {
-        chart(app, ui, &picture, actions);
+        super::picture::show(app, ui, &picture, actions);
     }
 }
 
@@ -157,7 +150,7 @@ fn exit_rule(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
 /// A page's own settings, and what it finds in words.
 fn controls(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let Some(review) = app.review() else { return };
-    let say = |ui: &mut Ui, text: String| drop(ui.label(RichText::new(text).size(12.5)));
+    let say = |ui: &mut Ui, text: String| drop(ui.label(RichText::new(review.told(text)).size(12.5)));
     ui.set_row_height(22.0);
     match app.view.tab {
         Tab::SideBySide => side_by_side(app, ui, actions),
@@ -171,7 +164,7 @@ fn controls(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
                 exit_rule(app, ui, actions);
             }
             ui.end_row();
-            app.runtime.map.last().into_iter().for_each(|map| say(ui, map.sentences().join(" ") + " Click a cell to make it your policy."));
+            app.runtime.map.last().into_iter().for_each(|map| say(ui, map.sentences().join(" ") + " Click a cell to make it the policy."));
         }
         Tab::Gap => say(ui, review.sentence() + " Click a row to see that cause on the chart."),
         Tab::Skill => app.runtime.judgement.last().and_then(|judgement| judgement.skill.as_ref()).into_iter().for_each(|skill| say(ui, skill.sentence())),
@@ -223,26 +216,7 @@ fn side_by_side(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     for (index, _) in app.document.other_records.iter().enumerate().filter(|(_, source)| chip(source.origin.stem())) {
         actions.push(Action::edit(move |document| drop(document.other_records.remove(index))));
     }
-}
-
-fn chart(app: &App, ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
-    let area = ui.available_rect_before_wrap().round_to_pixels(1.0);
-    let response = ui.allocate_rect(area, Sense::CLICK);
-    let scene = (picture.lay_out)(&Page { size: area.size().into(), theme: app.theme(), caption: None });
-    scene_view::paint(ui, area.min, &scene);
-    app.scratch.chart_size.set(area.size());
-    response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, &scene.title));
-    let Some(hit) = response.hover_pos().and_then(|at| scene.hit((at - area.min).into())) else { return };
-    egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), response.id, egui::PopupAnchor::Pointer)
-        .gap(14.0)
-        .show(|ui| ui.label(&hit.hint));
-    let Some(target) = hit.target else { return };
-    if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-        actions.push(match target {
-            Target::Trip(trip) => Action::Select { trip: Some(trip), is_framed: true },
-            Target::Policy { min_return, max_drawdown } => {
-                Action::rules(Rules { min_return, max_drawdown, ..app.document.rules })
-            }
-        });
+    for (index, _) in app.document.compared_trials.iter().enumerate().filter(|(_, trial)| chip(trial.name())) {
+        actions.push(Action::edit(move |document| _ = document.compared_trials.remove(index)));
     }
 }

@@ -3,10 +3,13 @@
 mod account;
 mod banner;
 mod compare;
+mod picture;
 mod policy;
 mod price;
+mod strategies;
 mod top_bar;
 mod trades;
+mod trial;
 mod verdict;
 
 use std::{
@@ -49,6 +52,9 @@ pub struct Scratch {
     shows_all_metrics: Cell<bool>,
     shows_all_notices: Cell<bool>,
     account_symbol: RefCell<Option<String>>,
+    /// The round of a walk whose trees are drawn, and the first of them.
+    round: Cell<Option<usize>>,
+    first_tree: Cell<usize>,
 }
 
 impl Default for Scratch {
@@ -66,6 +72,8 @@ impl Default for Scratch {
             shows_all_metrics: Cell::default(),
             shows_all_notices: Cell::default(),
             account_symbol: RefCell::default(),
+            round: Cell::default(),
+            first_tree: Cell::default(),
         }
     }
 }
@@ -75,6 +83,7 @@ pub fn picture(app: &App) -> Option<Picture> {
     match app.view.screen {
         Screen::Review => price::picture(app),
         Screen::Compare => compare::picture(app),
+        Screen::Strategies => strategies::picture(app),
         Screen::Account => None,
     }
 }
@@ -84,6 +93,7 @@ pub fn table(app: &App) -> Option<Export> {
     match app.view.screen {
         Screen::Review => trades::export(app),
         Screen::Compare => compare::export(app),
+        Screen::Strategies => strategies::export(app),
         Screen::Account => account::export(app),
     }
 }
@@ -108,12 +118,25 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         });
     };
     if has_panels {
-        side(Panel::left("policy").exact_size(226.0), ui, policy::show);
+        let settings = if screen == Screen::Strategies { trial::show } else { policy::show };
+        side(Panel::left("policy").exact_size(226.0), ui, settings);
     }
-    if has_panels && screen == Screen::Review {
+    // In a narrow window the table runs under the verdict too, so that its columns have room.
+    let (has_table, is_narrow) = (has_panels && screen == Screen::Review, whole.x < 1100.0);
+    let table = Panel::bottom("trades")
+        .resizable(true)
+        .default_size((whole.y * 0.21).max(106.0))
+        .size_range(84.0..=(whole.y * 0.7).max(84.0))
+        .frame(padded(8, 5));
+    let mut table = has_table.then_some(table);
+    let mut later = Vec::new();
+    if let Some(table) = table.take_if(|_| is_narrow) {
+        table.show(ui, |ui| trades::show(app, ui, &mut later));
+    }
+    if has_table {
         let has_what_if = app.document.look.shows(crate::chart::Layer::WhatIf);
         side(
-            Panel::right("verdict").exact_size(if whole.x < 1100.0 {
+            Panel::right("verdict").exact_size(if is_narrow {
                 300.0
             } else {
                 (whole.x * 0.235).clamp(340.0, 384.0) + if has_what_if { 50.0 } else { 0.0 }
@@ -121,12 +144,12 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
             ui,
             verdict::show,
         );
-        let panel = Panel::bottom("trades")
-            .resizable(true)
-            .default_size((whole.y * 0.23).max(120.0))
-            .size_range(84.0..=whole.y * 0.7);
-        panel.frame(padded(8, 5)).show(ui, |ui| trades::show(app, ui, actions));
     }
+    if let Some(table) = table {
+        table.show(ui, |ui| trades::show(app, ui, &mut later));
+    }
+    // A note is written before anything else in this frame can change the record.
+    actions.splice(0..0, later);
     let background = if screen == Screen::Review { theme.background } else { theme.panel };
     CentralPanel::default().frame(Frame::new().fill(color(background))).show(ui, |ui| {
         banner::show(app, ui, actions);
@@ -138,6 +161,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
             _ if !has_review => nothing_yet(app, ui, actions),
             Screen::Review => price::show(app, ui, actions),
             Screen::Compare => compare::show(app, ui, actions),
+            Screen::Strategies => strategies::show(app, ui, actions),
         }
     });
     status(app, ui, actions);
@@ -170,7 +194,8 @@ fn invite(app: &App, ui: &mut Ui, text: &str, actions: &mut Vec<Action>) {
 /// Work that takes a while, a finished export, or files about to be dropped.
 fn status(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let runtime = &app.runtime;
-    let long: [&dyn Watched; 3] = [&runtime.map, &runtime.comparison, &runtime.overview];
+    let (sweep, backtest) = (&runtime.backtesting.sweep, &runtime.backtesting.backtest);
+    let long: [&dyn Watched; 5] = [&runtime.map, &runtime.comparison, &runtime.overview, sweep, backtest];
     let slow = long.iter().find(|job| job.is_slow());
     let reading = app
         .opening

@@ -11,6 +11,7 @@ use crate::{
     },
     indicators::Periods,
     market::{Method, Preset, Rate, Rules, Sides, format},
+    review::Study,
     workspace::Screen,
 };
 
@@ -18,8 +19,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let Some(review) = app.review() else { return };
     let mut rules = app.document.rules;
     heading(ui, "Policy");
-    // Intraday moves are far smaller, and the sliders' travel is spent where they lie.
-    let (least, most) = if review.study.series.interval().is_intraday() { (1e-4, 0.1) } else { (1e-3, 0.5) };
+    let (least, most) = travel(&review.study);
     rate(
         app,
         ui,
@@ -36,28 +36,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         &mut rules.max_drawdown,
         [least, most, Rate::MOST],
     );
-    let mut cost = review.study.policy(rules).cost;
-    if rate(
-        app,
-        ui,
-        "Cost",
-        "A share of the closing value, charged once when a position closes.",
-        &mut cost,
-        [least / 10.0, most / 10.0, Rules::MOST_COST],
-    ) {
-        rules.cost = Some(cost);
-    }
-    if let Some((record, basis)) = review.study.record.as_ref().zip(review.cost_basis()) {
-        let own = Rate(record.own_cost);
-        let mut follows = rules.cost.is_none();
-        if ui
-            .checkbox(&mut follows, RichText::new(format!("Use my own cost ({own})")).size(12.0))
-            .on_hover_text(basis)
-            .changed()
-        {
-            rules.cost = (!follows).then_some(cost);
-        }
-    }
+    cost(app, ui, actions);
     ui.add_space(2.0);
     let hint = "The sides that the optimum may trade. Your own trades count on both.";
     rules.sides = segmented(
@@ -88,6 +67,32 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     }
     if app.view.screen == Screen::Review {
         layers(app, ui, actions);
+    }
+}
+
+/// Intraday moves are far smaller, and the sliders' travel is spent where they lie.
+fn travel(study: &Study) -> (f64, f64) {
+    if study.series.interval().is_intraday() { (1e-4, 0.1) } else { (1e-3, 0.5) }
+}
+
+pub fn cost(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
+    let Some(review) = app.review() else { return };
+    let (mut rules, (least, most)) = (app.document.rules, travel(&review.study));
+    let mut cost = review.study.policy(rules).cost;
+    let meaning = "A share of the closing value, charged once when a position closes.";
+    if rate(app, ui, "Cost", meaning, &mut cost, [least / 10.0, most / 10.0, Rules::MOST_COST]) {
+        rules.cost = Some(cost);
+    }
+    if let Some((record, basis)) = review.study.record.as_ref().zip(review.cost_basis()) {
+        let whose = if record.is_simulated() { "its" } else { "my" };
+        let title = RichText::new(format!("Use {whose} own cost ({})", Rate(record.own_cost))).size(12.0);
+        let mut follows = rules.cost.is_none();
+        if ui.checkbox(&mut follows, title).on_hover_text(basis).changed() {
+            rules.cost = (!follows).then_some(cost);
+        }
+    }
+    if rules != app.document.rules {
+        actions.push(Action::rules(rules));
     }
 }
 

@@ -49,10 +49,11 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let screens = [
                 (Screen::Account, "Account", Command::AccountScreen),
+                (Screen::Strategies, "Strategies", Command::StrategiesScreen),
                 (Screen::Compare, "Compare", Command::CompareScreen),
                 (Screen::Review, "Review", Command::ReviewScreen),
             ];
-            let width = if ui.available_width() > 420.0 { 84.0 } else { 0.0 };
+            let width = if ui.available_width() > 520.0 { 84.0 } else { 0.0 };
             for (screen, title, command) in screens {
                 let button = Button::new((eframe::egui::Atom::grow(), title, eframe::egui::Atom::grow())).gap(0.0);
                 command_button(
@@ -65,7 +66,13 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
             }
             let names = app.document.inputs.trade_names().join(", ");
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                if ui.available_width() > 40.0 {
+                if let Some(trial) = app.document.reviewed_trial.filter(|_| app.view.screen != Screen::Account) {
+                    let button = Button::new(format!("×  {} (simulated)", trial.name())).selected(true).truncate();
+                    let hint = "Stop reviewing the strategy";
+                    if ui.add(button).accessible_name(hint).on_hover_text(hint).clicked() {
+                        actions.push(Action::edit(|document| document.reviewed_trial = None));
+                    }
+                } else if ui.available_width() > 40.0 {
                     let text =
                         if app.document.is_sample() { "Sample: real prices, simulated trades".into() } else { names };
                     ui.add(Label::new(RichText::new(text).weak()).truncate());
@@ -91,7 +98,7 @@ fn recent(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
 fn subject(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let Some(reviewed) = app.reviewed().filter(|_| app.view.screen != Screen::Account) else { return };
     let (study, room) = (&reviewed.review().study, ui.available_width());
-    ui.label(bold(excerpt(study.series.name(), (((room - 500.0) / 9.0) as usize).clamp(6, 30)), 16.0))
+    ui.label(bold(excerpt(study.series.name(), (((room - 580.0) / 9.0) as usize).clamp(6, 30)), 16.0))
         .on_hover_text(study.series.name());
     let own = reviewed.loaded.prices.as_ref().map_or(study.series.interval(), |prices| prices.series.interval());
     let coarser = Interval::COMMON

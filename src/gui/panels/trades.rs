@@ -49,9 +49,10 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         let count = |count: usize| grouped(count as f64, 0);
         let all = trips.map(|trips| trips.record.trips.len());
+        let whose = if trips.is_some_and(|trips| trips.record.is_simulated()) { "Its" } else { "My" };
         let mine = all.map(|all| match rows.map(|rows| rows.len()).filter(|shown| *shown < all) {
-            Some(shown) => format!("My trades {} of {}", count(shown), count(all)),
-            None => format!("My trades {}", count(all)),
+            Some(shown) => format!("{whose} trades {} of {}", count(shown), count(all)),
+            None => format!("{whose} trades {}", count(all)),
         });
         for (title, is_optimum) in
             mine.map(|title| (title, false)).into_iter().chain([(format!("Optimum {}", count(optimum.len())), true)])
@@ -90,7 +91,8 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
             });
         }
         Some((trips, rows)) => {
-            ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| table(app, ui, trips, rows, actions));
+            let room = ui.available_width();
+            ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| table(app, ui, trips, rows, room, actions));
         }
         None => {}
     }
@@ -127,12 +129,11 @@ fn fields(app: &App, ui: &mut Ui, trips: Trips, room: f32, focus: Option<Field>,
     if field(&mut text, "Note", 0.53, Some(Field::Note), app.view.selected).changed()
         | field(&mut tags, "Tags", 0.25, None, app.view.selected).changed()
     {
-        // Before anything else in this frame can change the record.
         actions.insert(0, Action::WriteNote { trip, text, tags });
     }
 }
 
-fn table(app: &App, ui: &mut Ui, trips: Trips, rows: &[usize], actions: &mut Vec<Action>) {
+fn table(app: &App, ui: &mut Ui, trips: Trips, rows: &[usize], room: f32, actions: &mut Vec<Action>) {
     let (theme, record, selected) = (app.theme(), trips.record, app.selected_trip());
     let sample = || rows.iter().take(24).chain(rows.iter().rev().take(8));
     let has_accounts = record
@@ -140,7 +141,7 @@ fn table(app: &App, ui: &mut Ui, trips: Trips, rows: &[usize], actions: &mut Vec
         .iter()
         .take(2000)
         .any(|trip| record.fill(trip.first_fill).fill.account != record.fill(0).fill.account);
-    let columns: Vec<TripColumn> =
+    let mut columns: Vec<TripColumn> =
         TripColumn::all().filter(|column| *column != TripColumn::Account || has_accounts).collect();
     let width = |column: &TripColumn| {
         let widest = sample().map(|trip| widgets::text_width(ui, &trips.cell(*trip, *column).text)).fold(0.0, f32::max);
@@ -149,7 +150,14 @@ fn table(app: &App, ui: &mut Ui, trips: Trips, rows: &[usize], actions: &mut Vec
             .max(widgets::text_width(ui, column.title()) + sorted + 4.0)
             .min(260.0)
     };
-    let widths: Vec<f32> = columns.iter().map(width).collect();
+    let mut widths: Vec<f32> = columns.iter().map(width).collect();
+    // The result must be seen whole without scrolling, so in a narrow table it comes right after the side.
+    if let Some(profit) = columns.iter().position(|column| *column == TripColumn::Profit)
+        && widths[..=profit].iter().map(|width| width + ui.spacing().item_spacing.x).sum::<f32>() + 30.0 > room
+    {
+        columns[2..=profit].rotate_right(1);
+        widths[2..=profit].rotate_right(1);
+    }
     // The rows of the unfolded round trip's positions follow its own.
     let unfolded = app
         .scratch
@@ -235,9 +243,16 @@ fn header(app: &App, ui: &mut Ui, column: TripColumn) -> Option<Sorting> {
 }
 
 fn fold_button(app: &App, row: &mut TableRow, trips: Trips, trip: usize) {
-    let trip = &trips.record.trips[trip];
+    let (has_note, trip) = (
+        trips.note(trip).is_some_and(|note| !note.text.is_empty() || !note.tags.is_empty()),
+        &trips.record.trips[trip],
+    );
     let is_unfolded = app.scratch.unfolded.get() == Some(trip.first_fill);
     row.col(|ui| {
+        if has_note {
+            let edge = ui.max_rect().shrink2([0.0, 3.0].into());
+            ui.painter().rect_filled(edge.with_max_x(edge.left() + 2.0), 0.0, color(app.theme().gold));
+        }
         let button = Button::new(RichText::new(if is_unfolded { "▼" } else { "▶" }).size(9.0).weak())
             .frame(false)
             .min_size([12.0, ROW_HEIGHT].into());

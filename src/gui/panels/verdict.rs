@@ -54,7 +54,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.label(text(notice.text.clone()).color(color(theme.gold)));
         command_button(app, ui, Button::new(Fix::Fit.title()), Command::Fit, actions);
     }
-    if app.document.inputs.trades.is_empty() {
+    if app.document.inputs.trades.is_empty() && review.real.is_none() {
         command_button(app, ui, Button::new("Open your trades…"), Command::Open, actions);
     }
     ui.add_space(6.0);
@@ -76,29 +76,29 @@ fn skill(app: &App, ui: &mut Ui, review: &Review) {
         judgement
             .skill
             .as_ref()
-            .map_or("No entry can be judged: the range ends before any is decided.".into(), |skill| skill.sentence())
+            .map_or("No entry can be judged: the range ends before any is decided.".into(), |skill| {
+                review.told(skill.sentence())
+            })
     });
     let is_stale = sentence.is_none() || app.runtime.judgement.is_slow();
-    let text = RichText::new(sentence.unwrap_or("Testing your entries against chance…".into()))
+    let text = RichText::new(sentence.unwrap_or("Testing the entries against chance…".into()))
         .size(12.5)
         .line_height(Some(17.0));
     ui.scope(|ui| {
         ui.set_min_height(34.0);
         ui.label(if is_stale { text.weak() } else { text })
-            .on_hover_text("Chance is the hit rate of the same entries, all shifted together to other times.");
+            .on_hover_text("An entry is in a window if it could have earned the minimum return before the maximum drawdown forced it out. \
+                 Chance is the hit rate of the same entries, all shifted together to other times.",);
     });
 }
 
 fn metrics(app: &App, ui: &mut Ui, review: &Review) {
-    let (theme, mut table) = (app.theme(), metrics_table(review, app.document.look.shows(Layer::WhatIf)));
-    if review.real.is_some() && ui.available_width() < 60.0 * table.headers.len() as f32 + 50.0 {
-        table.rows[Metric::TotalReturn as usize][0].text = "Sum of returns".into();
-    }
+    let (theme, table) = (app.theme(), metrics_table(review, app.document.look.shows(Layer::WhatIf)));
     let shows_all = app.scratch.shows_all_metrics.get() || review.real.is_none();
-    let rows: Vec<&Vec<Cell>> = Metric::all()
+    let mut rows: Vec<Vec<Cell>> = Metric::all()
         .zip(&table.rows)
         .filter(|(metric, _)| shows_all || HEADLINE_METRICS.contains(metric))
-        .map(|(_, row)| row)
+        .map(|(_, row)| row.clone())
         .collect();
     let least = if table.headers.len() > 3 { 40.0 } else { 72.0 };
     let width = |column: usize| {
@@ -107,8 +107,13 @@ fn metrics(app: &App, ui: &mut Ui, review: &Review) {
     };
     let mut widths: Vec<f32> = (1..table.headers.len()).map(width).collect();
     widths.insert(0, (ui.available_width() - widths.iter().sum::<f32>()).max(30.0));
+    let sum = rows.iter_mut().map(|row| &mut row[0].text).find(|title| *title == Metric::TotalReturn.title());
+    if let Some(title) = sum.filter(|title| widgets::text_width(ui, title) > widths[0]) {
+        *title = if widgets::text_width(ui, "Sum of returns") > widths[0] { "Sum" } else { "Sum of returns" }.into();
+    }
     let meaning = |header: &str| match header {
         "Mine" => "Your trades.",
+        "Strategy" => "The strategy's simulated trades.",
         "What if" => "Your entries, with exits by the policy's rule.",
         "Best" => "The optimal positions.",
         "Ratio" => {
@@ -124,7 +129,7 @@ fn metrics(app: &App, ui: &mut Ui, review: &Review) {
     let headers: Vec<Cell> = table.headers.iter().enumerate().map(header).collect();
     ui.scope(|ui| {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(0.0, 1.0), 19.0);
-        for row in [&headers].into_iter().chain(rows) {
+        for row in [&headers].into_iter().chain(&rows) {
             ui.horizontal(|ui| {
                 row.iter()
                     .zip(&widths)
@@ -142,7 +147,7 @@ fn gap(app: &App, ui: &mut Ui, review: &Review, actions: &mut Vec<Action>) {
     let Some((table, causes)) = gap_table(review) else { return };
     let theme = app.theme();
     ui.add_space(8.0);
-    heading(ui, "Where the gap went").on_hover_text(
+    let title = heading(ui, "Where the gap went").on_hover_text(
         "What the policy allowed less what you made, by cause. Red cost you; green is where you did better.",
     );
     let amounts: crate::market::Extent =
@@ -150,6 +155,11 @@ fn gap(app: &App, ui: &mut Ui, review: &Review, actions: &mut Vec<Action>) {
     let widest =
         |column: usize| table.rows.iter().map(|row| widgets::text_width(ui, &row[column].text)).fold(0.0, f32::max);
     let (money_width, returns_width) = (widest(1) + 8.0, widest(2) + 10.0);
+    for (inset, header) in [(returns_width.max(52.0), "money"), (0.0, "returns")] {
+        let at = pos2(ui.max_rect().right() - inset, title.rect.center().y);
+        ui.painter().text(at, Align2::RIGHT_CENTER, header, font(11.0, false), color(theme.muted));
+    }
+    let returns_width = returns_width.max(52.0);
     ui.spacing_mut().item_spacing.y = 0.0;
     for (row, cause) in table.rows.iter().zip(causes.iter().copied().map(Some).chain([None])) {
         let (area, response) = ui.allocate_exact_size(

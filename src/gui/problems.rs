@@ -1,0 +1,52 @@
+//! What there is to tell the user on the screen that is showing.
+
+use super::{App, loading::Problem};
+use crate::{
+    import::Inputs,
+    market::{Fix, Notice},
+    workspace::{Screen, Sheet},
+};
+
+impl App {
+    /// The gravest first.
+    pub(super) fn problems(&self) -> Vec<Problem> {
+        let runtime = &self.runtime;
+        let is_current = |inputs: &Inputs| *inputs == self.document.inputs || self.document.inputs == Inputs::default();
+        let loaded = runtime.loaded.last().filter(|loaded| is_current(&loaded.inputs));
+        let of_files = loaded.iter().flat_map(|loaded| loaded.problems.clone());
+        let of_dates = runtime.studied.last().and_then(|studied| studied.study.clone().err()).map(Problem::blocking);
+        let mut problems: Vec<Problem> = self.errors.iter().cloned().chain(self.save_error()).collect();
+        match self.view.screen {
+            Screen::Account => {
+                problems.extend(of_files.filter(|problem| problem.is_blocking && problem.source.is_some()));
+                let notices = runtime.overview.last().into_iter().flat_map(|account| &account.overview.notices);
+                problems.extend(notices.cloned().map(Problem::of));
+            }
+            Screen::Strategies if self.review().is_some() => problems.extend(self.backtest_problems()),
+            _ => {
+                problems.extend(of_files.chain(of_dates));
+                let refusal = runtime.studied.last().and_then(|studied| studied.refusal.clone());
+                // An empty optimum comes and goes with a drag, so it is told in the verdict, where it moves nothing.
+                let notices = self.reviewed().into_iter().flat_map(|reviewed| reviewed.notices.clone());
+                problems
+                    .extend(notices.filter(|notice| !notice.fixes.contains(&Fix::Fit)).chain(refusal).map(Problem::of));
+                problems.extend(runtime.comparison.last().iter().flat_map(|comparison| comparison.problems.clone()));
+            }
+        }
+        problems.sort_by_key(|problem| (!problem.is_blocking, problem.notice.is_remark));
+        problems
+    }
+
+    fn backtest_problems(&self) -> Vec<Problem> {
+        let jobs = &self.runtime.backtesting;
+        let told: Option<Result<&[Notice], &Notice>> = match self.view.sheet.shown_for(self.document.trial.strategy) {
+            Sheet::Forecasts => jobs.scored.last().map(|outcome| outcome.as_ref().map(|scored| &*scored.notices)),
+            Sheet::Sweep => jobs.sweep.last().map(|outcome| outcome.as_ref().map(|_| [].as_slice())),
+            _ => jobs.backtest.last().map(|outcome| outcome.as_ref().map(|backtest| &*backtest.notices)),
+        };
+        match told.unwrap_or(Ok(&[])) {
+            Ok(notices) => notices.iter().cloned().map(Problem::of).collect(),
+            Err(refusal) => vec![Problem::blocking(refusal.clone())],
+        }
+    }
+}

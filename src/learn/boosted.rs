@@ -1,0 +1,140 @@
+//! Gradient-boosted trees as in XGBoost (Chen and Guestrin 2016): logistic loss for two classes, softmax for more,
+//! squared error for numbers.
+
+use super::{
+    Examples, Features, Learner, Model, Predictions, Target, Tree,
+    bins::Binned,
+    tree::{Grower, Growth},
+};
+use crate::progress::Progress;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Boosted {
+    pub rounds: usize,
+    pub step: f64,
+    pub depth: usize,
+    pub least_gain: f64,
+}
+
+impl Default for Boosted {
+    /// The settings of Zhang (2016).
+    fn default() -> Self {
+        Self { rounds: 50, step: 0.01, depth: 3, least_gain: 1.0 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BoostedModel {
+    /// Round by round, one for each score. Their leaves already include the step.
+    pub trees: Vec<Tree>,
+    /// A number's mean and deviation; `None` for classes.
+    scale: Option<(f64, f64)>,
+    scores: usize,
+}
+
+fn probabilities(scores: &[f64], out: &mut [f64]) {
+    if let [score] = scores {
+        out[0] = 1.0 / (1.0 + (-score).exp());
+        return;
+    }
+    let most = scores.iter().copied().fold(f64::MIN, f64::max);
+    out.iter_mut().zip(scores).for_each(|(share, score)| *share = (score - most).exp());
+    let sum: f64 = out.iter().sum();
+    out.iter_mut().for_each(|share| *share /= sum);
+}
+
+impl Boosted {
+    /// A row with a weight of 3 counts as three such rows. Classes start from even odds, and numbers from their mean.
+    pub fn fit_weighted(
+        &self,
+        examples: &Examples,
+        weights: Option<&[f64]>,
+        progress: &Progress,
+    ) -> Option<BoostedModel> {
+        let (binned, rows) = (Binned::of(&examples.features), examples.features.rows());
+        let (width, scale) = match &examples.target {
+            Target::Classes(_, classes) => (if *classes > 2 { *classes } else { 1 }, None),
+            // In units of its deviation, so that the least gain means the same for any target.
+            Target::Numbers(numbers) => (1, Some(super::data::mean_and_deviation(numbers))),
+        };
+        let mut grower = Grower::new(
+            &binned,
+            Growth { depth: self.depth, least_gain: self.least_gain, least_weight: 1.0, penalty: 1.0 },
+        );
+        let (mut scores, mut shares) = (vec![0.0; rows * width], vec![0.0; rows * width]);
+        let (mut trees, mut sums) = (Vec::new(), Vec::with_capacity(rows));
+        for _ in 0..self.rounds {
+            progress.wanted()?;
+            if scale.is_none() {
+                scores
+                    .chunks(width)
+                    .zip(shares.chunks_mut(width))
+                    .for_each(|(scores, shares)| probabilities(scores, shares));
+            }
+            for output in 0..width {
+                // The loss's curvature, and its slope downhill.
+                let pull = |row: usize| match (&examples.target, shares[row * width + output]) {
+                    (Target::Numbers(numbers), _) => {
+                        [1.0, scale.map_or(0.0, |(mean, unit)| (numbers[row] - mean) / unit) - scores[row]]
+                    }
+                    (Target::Classes(classes, _), share) if width == 1 => {
+                        [share * (1.0 - share), f64::from(classes[row]) - share]
+                    }
+                    (Target::Classes(classes, _), share) => {
+                        [2.0 * share * (1.0 - share), f64::from(usize::from(classes[row]) == output) - share]
+                    }
+                };
+                sums.clear();
+                sums.extend(
+                    (0..rows).map(|row| {
+                        (row as u32, pull(row).map(|sum| sum * weights.map_or(1.0, |weights| weights[row])))
+                    }),
+                );
+                let (mut tree, sizes) = grower.grow(&mut sums);
+                tree.values.iter_mut().for_each(|value| *value *= self.step);
+                let mut by_leaf = sums.iter();
+                for (value, size) in tree.values.iter().zip(sizes) {
+                    by_leaf.by_ref().take(size).for_each(|(row, _)| scores[*row as usize * width + output] += value);
+                }
+                trees.push(tree);
+            }
+        }
+        Some(BoostedModel { trees, scale, scores: width })
+    }
+}
+
+impl Learner for Boosted {
+    fn fit(&self, examples: &Examples, _: u64, progress: &Progress) -> Option<Box<dyn Model>> {
+        Some(Box::new(self.fit_weighted(examples, None, progress)?))
+    }
+}
+
+impl BoostedModel {
+    /// Each row's sums of leaves; for two classes, the log-odds of the second.
+    pub fn scores(&self, features: &Features) -> Predictions {
+        let mut values = vec![0.0; features.rows() * self.scores];
+        for (index, tree) in self.trees.iter().enumerate() {
+            (0..features.rows())
+                .for_each(|row| values[row * self.scores + index % self.scores] += tree.leaf(features, row)[0]);
+        }
+        Predictions { width: self.scores, values }
+    }
+}
+
+impl Model for BoostedModel {
+    fn predict(&self, features: &Features) -> Predictions {
+        let scores = self.scores(features);
+        if let Some((mean, unit)) = self.scale {
+            return Predictions { width: 1, values: scores.values.iter().map(|score| mean + unit * score).collect() };
+        }
+        let width = self.scores.max(2);
+        let mut values = vec![0.0; features.rows() * width];
+        for (scores, shares) in scores.rows().zip(values.chunks_mut(width)) {
+            probabilities(scores, &mut shares[width - self.scores..]);
+            if self.scores == 1 {
+                shares[0] = 1.0 - shares[1];
+            }
+        }
+        Predictions { width, values }
+    }
+}

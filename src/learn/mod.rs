@@ -1,0 +1,31 @@
+//! Learners behind one interface. Nothing here knows of trading.
+
+mod bins;
+mod boosted;
+mod data;
+mod markov;
+mod tree;
+
+pub use boosted::{Boosted, BoostedModel};
+pub use data::{Examples, Features, Predictions, Target};
+pub use markov::{Markov, STATES};
+pub use tree::{Node, Tree};
+
+use crate::progress::Progress;
+
+/// Settings that can be fitted to examples.
+pub trait Learner: Sync {
+    /// The same seed gives the same model on any number of threads. `None` if cancelled.
+    fn fit(&self, examples: &Examples, seed: u64, progress: &Progress) -> Option<Box<dyn Model>>;
+}
+
+pub trait Model: Send + Sync {
+    /// For each row, a probability for each class, or one number.
+    fn predict(&self, features: &Features) -> Predictions;
+}
+
+/// A generator for one of many pieces of work that share a seed, so that their order does not matter.
+pub fn generator(seed: u64, piece: u64) -> fastrand::Rng {
+    let first = fastrand::Rng::with_seed(seed).u64(..);
+    fastrand::Rng::with_seed(fastrand::Rng::with_seed(first ^ piece).u64(..))
+}

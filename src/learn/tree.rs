@@ -1,0 +1,202 @@
+//! The one histogram tree, for boosting, forests, classes and numbers.
+//!
+//! Each row brings a weight `h` and some sums `g`. A node is worth `Σ g² / (h + λ)` and predicts `g / (h + λ)`. With
+//! gradients that is XGBoost's rule; with numbers it is least squares; with class indicators it is Gini impurity.
+
+use super::{
+    Features,
+    bins::{BINS, Binned},
+};
+
+/// A row's weight, then its sums.
+pub type Sums<const D: usize> = [f64; D];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Node {
+    /// Rows below the threshold, and missing ones, go to the next node; the others go to `right`.
+    Split { feature: u32, threshold: f64, right: u32 },
+    /// Where its values start.
+    Leaf(u32),
+}
+
+/// Nodes from the root, each left branch before its right.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    pub values: Vec<f64>,
+}
+
+impl Tree {
+    /// The values from those of the row's leaf on.
+    pub fn leaf(&self, features: &Features, row: usize) -> &[f64] {
+        let mut at = 0;
+        loop {
+            match self.nodes[at] {
+                Node::Leaf(start) => return &self.values[start as usize..],
+                Node::Split { feature, threshold, right } => {
+                    at = if features.columns[feature as usize][row] >= threshold { right as usize } else { at + 1 };
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Growth {
+    pub depth: usize,
+    pub least_gain: f64,
+    pub least_weight: f64,
+    /// λ.
+    pub penalty: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Split {
+    gain: f64,
+    feature: usize,
+    /// The last bin on the left, and the first on the right.
+    bins: [usize; 2],
+}
+
+type Histogram<const D: usize> = [Sums<D>; BINS];
+
+#[inline(always)]
+fn add<const D: usize>(a: Sums<D>, b: Sums<D>) -> Sums<D> {
+    std::array::from_fn(|at| a[at] + b[at])
+}
+
+#[inline(always)]
+fn subtract<const D: usize>(a: Sums<D>, b: Sums<D>) -> Sums<D> {
+    std::array::from_fn(|at| a[at] - b[at])
+}
+
+pub struct Grower<'a, const D: usize> {
+    binned: &'a Binned,
+    growth: Growth,
+    tree: Tree,
+    spare: Vec<(u32, Sums<D>)>,
+    /// How many rows each leaf has, in the order in which growing leaves the rows.
+    leaf_sizes: Vec<usize>,
+}
+
+impl<'a, const D: usize> Grower<'a, D> {
+    pub fn new(binned: &'a Binned, growth: Growth) -> Self {
+        Self { binned, growth, tree: Tree::default(), spare: Vec::new(), leaf_sizes: Vec::new() }
+    }
+
+    /// Grows a tree on some rows, and leaves them sorted by leaf. Also returns each leaf's number of rows.
+    pub fn grow(&mut self, rows: &mut [(u32, Sums<D>)]) -> (Tree, Vec<usize>) {
+        let histograms = self.histograms(rows);
+        self.branch(rows, self.growth.depth, histograms);
+        (std::mem::take(&mut self.tree), std::mem::take(&mut self.leaf_sizes))
+    }
+
+    fn histograms(&self, rows: &[(u32, Sums<D>)]) -> Vec<Histogram<D>> {
+        let mut histograms = vec![[[0.0; D]; BINS]; self.binned.columns.len()];
+        // Four features at a time read each row's sums once, and keep the additions from waiting on each other.
+        let (fours, (grouped, rest)) = (self.binned.columns.as_chunks::<4>(), histograms.as_chunks_mut::<4>());
+        for (columns, histograms) in fours.0.iter().zip(grouped) {
+            count(columns.each_ref().map(Vec::as_slice), histograms, rows);
+        }
+        for (column, histogram) in fours.1.iter().zip(rest) {
+            count([column.as_slice()], std::array::from_mut(histogram), rows);
+        }
+        histograms
+    }
+
+    #[inline(always)]
+    fn worth(&self, sums: Sums<D>) -> f64 {
+        sums[1..].iter().map(|sum| sum * sum).sum::<f64>() / (sums[0] + self.growth.penalty)
+    }
+
+    /// The best place among some filled bins of a feature, in order, if it beats `best`.
+    #[inline(always)]
+    fn improve(
+        &self,
+        best: &mut Option<Split>,
+        feature: usize,
+        filled: impl Iterator<Item = (usize, Sums<D>)>,
+        total: Sums<D>,
+    ) {
+        let (whole, mut left, mut previous) = (self.worth(total), [0.0; D], None);
+        // A gain that is only rounding would split a pure node.
+        let mut to_beat = best.map_or(self.growth.least_gain.max(1e-12 * whole), |best| best.gain);
+        for (bin, sums) in filled {
+            let right = subtract(total, left);
+            if let Some(previous) = previous.filter(|_| left[0].min(right[0]) >= self.growth.least_weight) {
+                let gain = self.worth(left) + self.worth(right) - whole;
+                if gain > to_beat {
+                    (to_beat, *best) = (gain, Some(Split { gain, feature, bins: [previous, bin] }));
+                }
+            }
+            (left, previous) = (add(left, sums), Some(bin));
+        }
+    }
+
+    fn branch(&mut self, rows: &mut [(u32, Sums<D>)], depth: usize, mut histograms: Vec<Histogram<D>>) {
+        let total = rows.iter().fold([0.0; D], |total, (_, sums)| add(total, *sums));
+        let mut best = None;
+        for (feature, histogram) in histograms.iter().enumerate() {
+            // Subtracting one histogram from another leaves rounding in the bins that it empties.
+            let filled = histogram.iter().copied().enumerate().filter(|(_, sums)| sums[0] > 1e-11 * total[0]);
+            self.improve(&mut best, feature, filled, total);
+        }
+        let Some(split) = best else {
+            self.tree.nodes.push(Node::Leaf(self.tree.values.len() as u32));
+            self.tree.values.extend(total[1..].iter().map(|sum| sum / (total[0] + self.growth.penalty)));
+            return self.leaf_sizes.push(rows.len());
+        };
+        let on_the_left = self.partition(rows, split);
+        let (left, right) = rows.split_at_mut(on_the_left);
+        let children = if depth > 1 {
+            // The larger child's counts are its parent's less its sibling's.
+            let smaller = self.histograms(if left.len() < right.len() { left } else { right });
+            histograms
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(smaller.as_flattened())
+                .for_each(|(own, other)| *own = subtract(*own, *other));
+            if left.len() < right.len() { [smaller, histograms] } else { [histograms, smaller] }
+        } else {
+            [Vec::new(), Vec::new()]
+        };
+        let ([on_left, on_right], at) = (children, self.tree.nodes.len());
+        self.tree.nodes.push(Node::Leaf(0));
+        self.branch(left, depth - 1, on_left);
+        let threshold = self.binned.between(split.feature, split.bins[0], split.bins[1]);
+        self.tree.nodes[at] =
+            Node::Split { feature: split.feature as u32, threshold, right: self.tree.nodes.len() as u32 };
+        self.branch(right, depth - 1, on_right);
+    }
+
+    /// Moves the left rows to the front, keeping both sides in order, with no branch to mispredict.
+    fn partition(&mut self, rows: &mut [(u32, Sums<D>)], split: Split) -> usize {
+        let column = &self.binned.columns[split.feature];
+        self.spare.resize(self.spare.len().max(rows.len()), (0, [0.0; D]));
+        let mut lefts = 0;
+        for at in 0..rows.len() {
+            let row = rows[at];
+            (rows[lefts], self.spare[at - lefts]) = (row, row);
+            lefts += usize::from(usize::from(column[row.0 as usize]) <= split.bins[0]);
+        }
+        let rights = rows.len() - lefts;
+        rows[lefts..].copy_from_slice(&self.spare[..rights]);
+        lefts
+    }
+}
+
+#[inline(always)]
+fn count<const D: usize, const N: usize>(
+    columns: [&[u8]; N],
+    histograms: &mut [Histogram<D>; N],
+    rows: &[(u32, Sums<D>)],
+) {
+    let length = columns[0].len();
+    let columns = columns.map(|column| &column[..length]);
+    for (row, sums) in rows {
+        for (column, histogram) in columns.iter().zip(histograms.iter_mut()) {
+            let bin = &mut histogram[usize::from(column[*row as usize])];
+            *bin = add(*bin, *sums);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The tables of a backtest, and of scored forecasts.
+
+use super::{Cell, Table};
+use crate::{
+    market::{Series, format},
+    review::{Metric, Review},
+    strategies::{Backtest, Detail, ForecastScore, Sweep, SweepRow, Walk, YearReturn},
+};
+
+/// The result in a few sentences. `review` is of its median run.
+pub fn backtest_sentence(backtest: &Backtest, review: &Review) -> String {
+    let signed = |rate: f64| format::signed(format::percent(rate));
+    let held = review.buy_and_hold.metrics.get(Metric::CompoundReturn).map_or(format::DASH.into(), signed);
+    let mut text = format!(
+        "{} made {} on its account, and buy-and-hold {held}.",
+        backtest.trial.name(),
+        signed(backtest.account_return())
+    );
+    if backtest.runs.len() > 1 {
+        let reach: crate::market::Extent = backtest.runs.iter().map(|run| run.account_return).collect();
+        text += &format!(
+            " That is the median of {} seeds (seed {}), which made from {} to {}.",
+            backtest.runs.len(),
+            backtest.median.seed,
+            signed(reach.low),
+            signed(reach.high)
+        );
+    }
+    if let Some(accuracy) = backtest.directional_accuracy {
+        text += &format!(" It had the next bar's direction right {} of the time.", format::percent(accuracy));
+    }
+    if let Some(rate) = backtest.return_without_lag {
+        text += &format!(
+            " Filled at each signal's own close, which no trader can do, it would have made {}.",
+            signed(rate)
+        );
+    }
+    match &backtest.detail {
+        Detail::Trees(walk) => {
+            walk.rounds.last().into_iter().for_each(|round| text += &format!(" Its last rule: {}.", round.rule))
+        }
+        Detail::Markovs(markovs) => markovs.error_rate().into_iter().for_each(|rate| {
+            text += &format!(
+                " Of its {}, {} were wrong.",
+                format::counted(markovs.forecasts, "forecast"),
+                format::percent(rate)
+            );
+        }),
+        Detail::None => {}
+    }
+    text
+}
+
+pub fn years_table(backtest: &Backtest) -> Table {
+    let row = |year: &YearReturn| {
+        let own = Cell::result(year.account_return.unwrap_or(f64::NAN), format::percent);
+        vec![Cell::text(year.year.to_string()), own, Cell::result(year.buy_and_hold, format::percent)]
+    };
+    Table::new("Return by year", ["Year", "Strategy", "Price"], backtest.years.iter().map(row))
+}
+
+pub fn rounds_table(walk: &Walk, series: &Series) -> Table {
+    let row = |(round, number): (&crate::strategies::Round, usize)| {
+        let [trained, tested] =
+            [Some(round.training_accuracy), round.test_accuracy].map(|accuracy| Cell::figure(accuracy, format::share));
+        vec![Cell::count(number), Cell::text(series.label(round.bars.start)), trained, tested, Cell::text(&round.rule)]
+    };
+    Table::new(
+        "Rounds",
+        ["Round", "Trades from", "Training accuracy", "Test accuracy", "Rule"],
+        walk.rounds.iter().zip(1..).map(row),
+    )
+}
+
+pub const BY_START: [Metric; 4] =
+    [Metric::Sharpe, Metric::AnnualReturn, Metric::MaxDrawdown, Metric::ReturnOverDrawdown];
+
+pub fn by_start_table(backtest: &Backtest) -> Table {
+    let row = |(start, metrics): &(usize, crate::review::Metrics)| {
+        [Cell::text(backtest.study.label(*start))]
+            .into_iter()
+            .chain(BY_START.map(|metric| Cell::metric(metric, metrics.get(metric))))
+            .collect()
+    };
+    Table::new(
+        "By starting date",
+        ["Start"].into_iter().chain(BY_START.map(Metric::title)),
+        backtest.by_start.iter().map(row),
+    )
+}
+
+pub fn sweep_table(sweep: &Sweep) -> Table {
+    let row = |row: &SweepRow| {
+        vec![
+            Cell::text(row.part),
+            Cell::text(&row.variant),
+            Cell::result(row.account_return, format::percent),
+            Cell::figure(row.error_rate, format::percent),
+            Cell::decimal(row.sharpe, 2),
+        ]
+    };
+    Table::new(
+        "Sweep: the median run of each variant",
+        ["Part", "Variant", "Return", "Error rate", "Sharpe"],
+        sweep.rows.iter().map(row),
+    )
+}
+
+pub fn pairs_table(sweep: &Sweep) -> Table {
+    let row = |(window, returns): (&usize, &Vec<Option<f64>>)| {
+        [Cell::count(*window)]
+            .into_iter()
+            .chain(returns.iter().map(|own| Cell::figure(*own, format::percent)))
+            .collect()
+    };
+    let headers = ["Windows".to_string()].into_iter().chain(sweep.daily_windows.map(|window| window.to_string()));
+    Table::new("Two daily models alone", headers, sweep.daily_windows.iter().zip(&sweep.pairs).map(row))
+}
+
+pub fn forecast_scores_table(scores: &[(String, ForecastScore)]) -> Table {
+    let row = |(name, score): &(String, ForecastScore)| {
+        let [relative, mean, variance, mse] = [score.relative_profit, score.mean, score.variance, score.mse]
+            .map(|figure| Cell::figure(figure, |figure| format::significant(figure, 4)));
+        let accuracy = Cell::figure(score.directional_accuracy, format::percent);
+        vec![
+            Cell::text(name),
+            relative,
+            Cell::result(score.profit, format::money),
+            mean,
+            variance,
+            accuracy,
+            mse,
+            Cell::count(score.transactions),
+        ]
+    };
+    let headers = [
+        "Forecast",
+        "Relative profit",
+        "Profit per unit",
+        "Mean ρ",
+        "Variance",
+        "Right direction",
+        "MSE",
+        "Bars traded",
+    ];
+    Table::new("Forecasts", headers, scores.iter().map(row))
+}

@@ -1,0 +1,112 @@
+//! The Markov models over window sizes and symbol sets: tables II to IV and the heat map of Andrade's paper.
+
+use std::ops::Range;
+
+use super::{
+    Halt, Markovs, Models, Plan, Strategy, Symbols, Trial,
+    backtest::{account_metrics, median},
+    hmm::{self, Forecasts, Schedule},
+    simulate,
+};
+use crate::{
+    market::{Notice, Series},
+    progress::{Progress, Timings},
+    review::Metric,
+};
+
+const WEEKLY_WINDOWS: [usize; 7] = [5, 10, 15, 20, 25, 30, 35];
+
+/// The median run of one variant.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct SweepRow {
+    pub part: &'static str,
+    pub variant: String,
+    pub account_return: f64,
+    pub error_rate: Option<f64>,
+    pub sharpe: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Sweep {
+    pub rows: Vec<SweepRow>,
+    pub daily_windows: [usize; 9],
+    /// The median return of the daily models alone, for each pair of windows. Equal windows are a single model.
+    pub pairs: Vec<Vec<Option<f64>>>,
+}
+
+impl Sweep {
+    pub fn new(
+        series: &Series,
+        range: Range<usize>,
+        trial: Trial,
+        progress: &Progress,
+        timings: &Timings,
+    ) -> Result<Self, Halt> {
+        let trial = Trial { strategy: Strategy::Hmm, models: Models::Both, ..trial };
+        trial.fault().map_or(Ok(()), |fault| Err(Halt::Refused(Notice::warning(fault))))?;
+        hmm::check(series, range.end, &Trial { weekly_window: trial.weekly_window.max(35), ..trial })?;
+        Self::swept(series, range, trial, progress, timings).ok_or(Halt::Cancelled)
+    }
+
+    fn swept(
+        series: &Series,
+        range: Range<usize>,
+        trial: Trial,
+        progress: &Progress,
+        timings: &Timings,
+    ) -> Option<Self> {
+        let [_, long] = trial.daily_windows;
+        let weekly = WEEKLY_WINDOWS.map(|weeks| {
+            (
+                "Weekly model alone",
+                format!("{weeks} weeks"),
+                Trial { models: Models::Weekly, weekly_window: weeks, ..trial },
+            )
+        });
+        let fused = [[long, long], trial.daily_windows].map(|daily_windows @ [short, long]| {
+            (
+                "Switched by RSI",
+                if short == long { format!("{long} bars") } else { format!("{short} and {long} bars") },
+                Trial { daily_windows, ..trial },
+            )
+        });
+        let observed = Symbols::ALL.map(|symbols| ("Symbols", symbols.title().to_string(), Trial { symbols, ..trial }));
+        let variants: Vec<_> = weekly.into_iter().chain(fused).chain(observed).collect();
+        let (daily_windows, bars_per_year) =
+            (std::array::from_fn(|step| 10 * (step + 1)), series.bars_per_year(range.clone()));
+        progress.expect((variants.len() + daily_windows.len()) * trial.runs);
+        let outcome = |(plan, markovs): (Plan, Markovs)| {
+            let simulated = timings.time("simulate", || simulate(series, range.clone(), &plan, &trial, ""));
+            (simulated.account_return(), markovs.error_rate(), simulated.equity)
+        };
+
+        let mut rows = Vec::new();
+        for (part, variant, own) in variants {
+            let schedule = Schedule::new(series, range.clone(), own.models, own.symbols);
+            let figures = |seed| {
+                let (account_return, error_rate, equity) = outcome(schedule.run(&own, seed, progress, timings)?);
+                progress.step().map(|()| {
+                    (account_return, error_rate, account_metrics(&equity, bars_per_year).get(Metric::Sharpe).ok())
+                })
+            };
+            let (account_return, error_rate, sharpe) =
+                median(&trial.seeds().map(figures).collect::<Option<Vec<_>>>()?, |run| run.0)?;
+            rows.push(SweepRow { part, variant, account_return, error_rate, sharpe });
+        }
+
+        // Each window's forecasts serve all of its pairs.
+        let schedule = Schedule::new(series, range.clone(), Models::Daily, trial.symbols);
+        let mut returns = vec![vec![Vec::new(); daily_windows.len()]; daily_windows.len()];
+        for seed in trial.seeds() {
+            let of_window = |window: &usize| {
+                progress.step().and_then(|()| schedule.daily.forecasts(*window, seed, progress, timings))
+            };
+            let forecasts: Vec<Forecasts> = daily_windows.iter().map(of_window).collect::<Option<_>>()?;
+            for (one, other) in (0..daily_windows.len()).flat_map(|one| (0..=one).map(move |other| (one, other))) {
+                returns[one][other].push(outcome(schedule.plan([&forecasts[one], &forecasts[other]], &Vec::new())).0);
+            }
+        }
+        let pairs = returns.iter().map(|row| row.iter().map(|runs| median(runs, |own| *own)).collect()).collect();
+        Some(Self { rows, daily_windows, pairs })
+    }
+}
