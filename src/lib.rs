@@ -36,6 +36,7 @@ pub mod export;
 pub mod gui;
 pub mod import;
 pub mod indicators;
+pub mod lab;
 pub mod learn;
 pub mod market;
 pub mod progress;

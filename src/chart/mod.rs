@@ -2,6 +2,7 @@
 
 mod explain;
 mod heat_map;
+mod lab;
 mod look;
 mod plot;
 mod price;
@@ -16,6 +17,7 @@ pub use explain::{
     breakdown_chart, excursions_chart, gap_chart, policy_map_chart, scores_chart, side_by_side_chart, skill_chart,
     what_if_chart,
 };
+pub use lab::{confusion_chart, ranking_chart, sketch_chart};
 pub use look::{Layer, Look, Pane, Scale, Viewport};
 pub use plot::{Caption, Page};
 pub use price::{Focus, Geometry, Marker, PriceChart, Subject};

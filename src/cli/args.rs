@@ -118,6 +118,19 @@ pub enum Command {
         #[arg(long, value_name = "COLUMN", required = true, num_args = 1..)]
         forecast: Vec<String>,
     },
+    /// Predict the number or the decision? Runs learners on prices, or with --target on any table
+    Forecast {
+        file: PathBuf,
+        #[command(flatten)]
+        lab: super::lab::LabArgs,
+    },
+    /// The lab over many files, with significance tests
+    Compare {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        lab: super::lab::LabArgs,
+    },
     /// One figure over a grid of minimum return × maximum drawdown
     PolicyMap {
         #[command(flatten)]

@@ -45,6 +45,8 @@ pub fn run(command: &Command, shared: &Shared, timings: &Timings) -> Result<(), 
         }
         Command::Backtest(args) => run.backtest(args),
         Command::RelativeProfit { table, actual, forecast } => run.relative_profit(table, actual, forecast),
+        Command::Forecast { file, lab } => run.forecast(file, lab),
+        Command::Compare { files, lab } => run.compare(files, lab),
         Command::PolicyMap { files, figure, steps, output, picture } => {
             run.policy_map(files, *figure, *steps, output.as_deref(), picture)
         }
@@ -77,14 +79,14 @@ impl Run<'_> {
         path: &Path,
         picture: &Picture,
         caption: Caption,
-        loaded: &Loaded,
+        inputs: &[PathBuf],
         lay_out: impl FnOnce(&Page) -> Scene,
     ) -> Result<(), Stop> {
         let format = ImageFormat::of(path)?;
         let page =
             Page { size: picture.size.in_points(), theme: Theme::of(picture.theme == "dark"), caption: Some(caption) };
         Ok(self.timings.time("render", || {
-            write_file(path, &loaded.paths(), |out| out.write_all(&format.encode(&lay_out(&page), picture.size)?))
+            write_file(path, inputs, |out| out.write_all(&format.encode(&lay_out(&page), picture.size)?))
         })?)
     }
 
@@ -212,12 +214,18 @@ impl Run<'_> {
         let look = &if layers.is_empty() { usual } else { Look { layers: layers.iter().copied().collect(), ..usual } };
         let indicators =
             Indicators::new(review.study.series.clone(), Periods::default(), look.wanted(), None, self.timings);
-        self.write_chart(output, picture, Caption::of(&review, &loaded.inputs.trade_names()), &loaded, |page| {
-            let (subject, viewport) = (&Subject::new(review.clone()), Viewport::of(review.study.range.clone()));
-            PriceChart { subject, indicators: Some(&indicators), look, viewport, focus: Focus::default() }
-                .lay_out(page)
-                .0
-        })?;
+        self.write_chart(
+            output,
+            picture,
+            Caption::of(&review, &loaded.inputs.trade_names()),
+            &loaded.paths(),
+            |page| {
+                let (subject, viewport) = (&Subject::new(review.clone()), Viewport::of(review.study.range.clone()));
+                PriceChart { subject, indicators: Some(&indicators), look, viewport, focus: Focus::default() }
+                    .lay_out(page)
+                    .0
+            },
+        )?;
         if self.shared.json {
             print::json(
                 &mut self.out,
@@ -266,7 +274,7 @@ impl Run<'_> {
         })?;
         if let Some(path) = output {
             let caption = Caption::across(&contenders[0].study, &comparison.columns[0].policy, &[]);
-            self.write_chart(path, picture, caption, &loaded, |page| {
+            self.write_chart(path, picture, caption, &loaded.paths(), |page| {
                 chart::side_by_side_chart(page, &comparison, metric, true)
             })?;
         }
@@ -306,7 +314,7 @@ impl Run<'_> {
         let caption = Caption::across(&study, &study.policy(rules), &loaded.inputs.trade_names());
         if let Some(path) = output {
             let current = Some([rules.min_return, rules.max_drawdown]);
-            self.write_chart(path, picture, caption.clone(), &loaded, |page| {
+            self.write_chart(path, picture, caption.clone(), &loaded.paths(), |page| {
                 chart::policy_map_chart(page, &map, current)
             })?;
         }

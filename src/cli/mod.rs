@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod lab;
 mod loading;
 mod print;
 mod strategy;

@@ -139,7 +139,7 @@ impl Run<'_> {
             self.write_dataset(Dataset::fills(&fills), Some(path), &loaded)?;
         }
         if let Some(path) = &args.output {
-            self.write_chart(path, &args.picture, Caption::of(&review, &[]), &loaded, |page| {
+            self.write_chart(path, &args.picture, Caption::of(&review, &[]), &loaded.paths(), |page| {
                 chart::equity_chart(page, &backtest, &review)
             })?;
         }
@@ -164,7 +164,7 @@ impl Run<'_> {
             Halt::settled(Sweep::new(&study.series, study.range.clone(), trial, progress, self.timings))
         })??;
         if let Some(path) = &args.output {
-            self.write_chart(path, &args.picture, Caption::of_trial(study, &trial), loaded, |page| {
+            self.write_chart(path, &args.picture, Caption::of_trial(study, &trial), &loaded.paths(), |page| {
                 chart::pairs_chart(page, &sweep)
             })?;
         }

@@ -37,10 +37,8 @@ fn probabilities(scores: &[f64], out: &mut [f64]) {
         out[0] = 1.0 / (1.0 + (-score).exp());
         return;
     }
-    let most = scores.iter().copied().fold(f64::MIN, f64::max);
-    out.iter_mut().zip(scores).for_each(|(share, score)| *share = (score - most).exp());
-    let sum: f64 = out.iter().sum();
-    out.iter_mut().for_each(|share| *share /= sum);
+    out.copy_from_slice(scores);
+    super::data::softmax(out);
 }
 
 impl Boosted {

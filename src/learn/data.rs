@@ -12,6 +12,10 @@ impl Features {
     pub fn rows(&self) -> usize {
         self.columns.first().map_or(0, Vec::len)
     }
+
+    pub fn picked(&self, rows: &[usize]) -> Self {
+        Self { columns: self.columns.iter().map(|values| rows.iter().map(|row| values[*row]).collect()).collect() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +23,28 @@ pub enum Target {
     /// Each row's class, and how many classes there are.
     Classes(Vec<u8>, usize),
     Numbers(Vec<f64>),
+}
+
+impl Target {
+    pub const MOST_CLASSES: usize = 10;
+
+    /// How many there are; `None` for numbers.
+    pub fn classes(&self) -> Option<usize> {
+        if let Self::Classes(_, classes) = self { Some(*classes) } else { None }
+    }
+}
+
+/// The place of the first of the largest values.
+pub fn first_largest(values: impl Iterator<Item = f64>) -> usize {
+    values.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |best| best.0)
+}
+
+/// Turns scores into probabilities.
+pub fn softmax(scores: &mut [f64]) {
+    let most = scores.iter().copied().fold(f64::MIN, f64::max);
+    scores.iter_mut().for_each(|score| *score = (*score - most).exp());
+    let sum: f64 = scores.iter().sum();
+    scores.iter_mut().for_each(|share| *share /= sum);
 }
 
 #[derive(Clone, Debug, PartialEq)]

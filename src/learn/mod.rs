@@ -1,14 +1,28 @@
 //! Learners behind one interface. Nothing here knows of trading.
 
+mod ada_boost;
 mod bins;
 mod boosted;
 mod data;
+mod forest;
 mod markov;
+mod neighbours;
+mod network;
+mod scaling;
+mod sketch;
+mod svm;
 mod tree;
 
+pub use ada_boost::AdaBoost;
 pub use boosted::{Boosted, BoostedModel};
-pub use data::{Examples, Features, Predictions, Target};
+pub use data::{Examples, Features, Predictions, Target, first_largest};
+pub use forest::{Forest, ForestModel};
 pub use markov::{Markov, STATES};
+pub use neighbours::{Neighbours, nearest};
+pub use network::Network;
+pub use scaling::Scaling;
+pub use sketch::sketch;
+pub use svm::SupportVectors;
 pub use tree::{Node, Tree};
 
 use crate::progress::Progress;

@@ -70,6 +70,15 @@ fn subtract<const D: usize>(a: Sums<D>, b: Sums<D>) -> Sums<D> {
     std::array::from_fn(|at| a[at] - b[at])
 }
 
+struct Search<'a, const D: usize> {
+    tried: usize,
+    random: &'a mut fastrand::Rng,
+    /// The features, of which the first are those drawn.
+    order: Vec<usize>,
+    histogram: Histogram<D>,
+    gains: Vec<f64>,
+}
+
 pub struct Grower<'a, const D: usize> {
     binned: &'a Binned,
     growth: Growth,
@@ -141,11 +150,7 @@ impl<'a, const D: usize> Grower<'a, D> {
             let filled = histogram.iter().copied().enumerate().filter(|(_, sums)| sums[0] > 1e-11 * total[0]);
             self.improve(&mut best, feature, filled, total);
         }
-        let Some(split) = best else {
-            self.tree.nodes.push(Node::Leaf(self.tree.values.len() as u32));
-            self.tree.values.extend(total[1..].iter().map(|sum| sum / (total[0] + self.growth.penalty)));
-            return self.leaf_sizes.push(rows.len());
-        };
+        let Some(split) = best else { return self.leaf(total, rows.len()) };
         let on_the_left = self.partition(rows, split);
         let (left, right) = rows.split_at_mut(on_the_left);
         let children = if depth > 1 {
@@ -163,10 +168,74 @@ impl<'a, const D: usize> Grower<'a, D> {
         let ([on_left, on_right], at) = (children, self.tree.nodes.len());
         self.tree.nodes.push(Node::Leaf(0));
         self.branch(left, depth - 1, on_left);
+        self.finish_split(at, split);
+        self.branch(right, depth - 1, on_right);
+    }
+
+    /// Grows a tree that tries only some features at each node, and counts afresh there. That suits deep trees, whose
+    /// nodes are mostly small. Also returns what each feature gained.
+    pub fn grow_deep(
+        mut self,
+        rows: &mut [(u32, Sums<D>)],
+        tried: usize,
+        random: &mut fastrand::Rng,
+    ) -> (Tree, Vec<f64>) {
+        let width = self.binned.columns.len();
+        let mut search =
+            Search { tried, random, order: (0..width).collect(), histogram: [[0.0; D]; BINS], gains: vec![0.0; width] };
+        self.branch_deep(rows, self.growth.depth, &mut search);
+        (self.tree, search.gains)
+    }
+
+    fn branch_deep(&mut self, rows: &mut [(u32, Sums<D>)], depth: usize, search: &mut Search<D>) {
+        let (total, first) = (rows.iter().fold([0.0; D], |total, (_, sums)| add(total, *sums)), rows[0].1);
+        let is_pure = rows.iter().all(|(_, sums)| (1..D).all(|at| sums[at] * first[0] == first[at] * sums[0]));
+        let (mut best, width) = (None, if is_pure || depth == 0 { 0 } else { search.order.len() });
+        for place in 0..width {
+            // Where the features drawn offer no split, more are drawn.
+            if place >= search.tried && best.is_some() {
+                break;
+            }
+            search.order.swap(place, search.random.usize(place..width));
+            let (feature, histogram, mut filled) = (search.order[place], &mut search.histogram, [0u64; BINS / 64]);
+            let column = &self.binned.columns[feature];
+            for (row, sums) in &*rows {
+                let bin = usize::from(column[*row as usize]);
+                histogram[bin] = add(histogram[bin], *sums);
+                filled[bin / 64] |= 1 << (bin % 64);
+            }
+            let mut word = 0;
+            // Reading a bin empties it for the next feature.
+            let bins = std::iter::from_fn(|| {
+                while *filled.get(word)? == 0 {
+                    word += 1;
+                }
+                let bin = 64 * word + filled[word].trailing_zeros() as usize;
+                filled[word] &= filled[word] - 1;
+                Some((bin, std::mem::replace(&mut histogram[bin], [0.0; D])))
+            });
+            self.improve(&mut best, feature, bins, total);
+        }
+        let Some(split) = best else { return self.leaf(total, rows.len()) };
+        search.gains[split.feature] += split.gain;
+        let (on_the_left, at) = (self.partition(rows, split), self.tree.nodes.len());
+        self.tree.nodes.push(Node::Leaf(0));
+        self.branch_deep(&mut rows[..on_the_left], depth - 1, search);
+        self.finish_split(at, split);
+        self.branch_deep(&mut rows[on_the_left..], depth - 1, search);
+    }
+
+    fn leaf(&mut self, total: Sums<D>, rows: usize) {
+        self.tree.nodes.push(Node::Leaf(self.tree.values.len() as u32));
+        self.tree.values.extend(total[1..].iter().map(|sum| sum / (total[0] + self.growth.penalty)));
+        self.leaf_sizes.push(rows);
+    }
+
+    /// Fills in a node once its left branch is grown, and so the place of its right one is known.
+    fn finish_split(&mut self, at: usize, split: Split) {
         let threshold = self.binned.between(split.feature, split.bins[0], split.bins[1]);
         self.tree.nodes[at] =
             Node::Split { feature: split.feature as u32, threshold, right: self.tree.nodes.len() as u32 };
-        self.branch(right, depth - 1, on_right);
     }
 
     /// Moves the left rows to the front, keeping both sides in order, with no branch to mispredict.

@@ -1,12 +1,16 @@
 //! Results as tables for people. The window, the terminal, CSV files and the HTML report all show these.
 
 mod comparison;
+mod lab;
 mod overview;
 mod strategy;
 mod summary;
 mod trips;
 
 pub use comparison::{breakdown_table, policy_map_table, scores_table, side_by_side_table};
+pub use lab::{
+    confusion_table, contrasts_table, lab_sentence, lab_table, ranking_sentence, ranking_table, tally_sentences,
+};
 pub use overview::{account_trips_table, overview_table};
 pub use strategy::{
     BY_START, backtest_sentence, by_start_table, forecast_scores_table, pairs_table, rounds_table, sweep_table,

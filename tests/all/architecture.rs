@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use crate::support::project_file;
 
 /// A module may use only those before it.
-const ORDER: [&str; 14] = [
+const ORDER: [&str; 15] = [
     "progress",
     "market",
     "import",
@@ -12,6 +12,7 @@ const ORDER: [&str; 14] = [
     "account",
     "learn",
     "strategies",
+    "lab",
     "report",
     "chart",
     "export",

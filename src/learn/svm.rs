@@ -1,0 +1,89 @@
+//! Support vector machines with a Gaussian kernel, on linfa's solver: one for a number, or one for each pair of classes.
+
+use linfa::{Dataset, traits::Fit};
+use linfa_svm::Svm;
+use ndarray::{Array1, Axis};
+
+use super::{Examples, Features, Learner, Model, Predictions, Scaling, Target, data::mean_and_deviation};
+use crate::progress::Progress;
+
+/// The solver stops where libsvm does.
+const TOLERANCE: f64 = 1e-3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SupportVectors {
+    /// C: how dear a row on the wrong side is.
+    pub strictness: f64,
+}
+
+enum Machines {
+    /// With the number's mean and deviation.
+    Number(Svm<f64, f64>, (f64, f64)),
+    /// Each says whether the second of its pair is the likelier.
+    Pairs(Vec<([usize; 2], Svm<f64, bool>)>, usize),
+}
+
+impl Learner for SupportVectors {
+    fn fit(&self, examples: &Examples, _: u64, progress: &Progress) -> Option<Box<dyn Model>> {
+        let scaling = Scaling::of(&examples.features);
+        let rows = scaling.applied(&examples.features);
+        // linfa divides the squared distance by this.
+        let (reach, strictness) = (rows.ncols() as f64, self.strictness);
+        let machines = match &examples.target {
+            Target::Numbers(numbers) => {
+                let (mean, unit) = mean_and_deviation(numbers);
+                let data =
+                    Dataset::new(rows, numbers.iter().map(|number| (number - mean) / unit).collect::<Array1<_>>());
+                let settings =
+                    Svm::<f64, f64>::params().c_svr(strictness, Some(0.1)).eps(TOLERANCE).gaussian_kernel(reach);
+                Machines::Number(settings.fit(&data).ok()?, (mean, unit))
+            }
+            Target::Classes(labels, classes) => {
+                let label = |row: &usize| usize::from(labels[*row]);
+                let present: Vec<usize> = (0..*classes).filter(|class| labels.contains(&(*class as u8))).collect();
+                let pairs = present
+                    .iter()
+                    .flat_map(|one| present.iter().filter(move |other| *other > one).map(|other| [*one, *other]));
+                let machine = |pair: [usize; 2]| {
+                    progress.wanted()?;
+                    let own: Vec<usize> = (0..labels.len()).filter(|row| pair.contains(&label(row))).collect();
+                    let is_second: Array1<bool> = own.iter().map(|row| label(row) == pair[1]).collect();
+                    let settings = Svm::<f64, bool>::params().pos_neg_weights(strictness, strictness);
+                    let data = Dataset::new(rows.select(Axis(0), &own), is_second);
+                    Some((pair, settings.eps(TOLERANCE).gaussian_kernel(reach).fit(&data).ok()?))
+                };
+                Machines::Pairs(pairs.map(machine).collect::<Option<_>>()?, *classes)
+            }
+        };
+        Some(Box::new((scaling, machines)))
+    }
+}
+
+impl Model for (Scaling, Machines) {
+    fn predict(&self, features: &Features) -> Predictions {
+        let rows = self.0.applied(features);
+        match &self.1 {
+            Machines::Number(machine, (mean, unit)) => {
+                let values = rows.outer_iter().map(|row| mean + unit * (machine.weighted_sum(&row) - machine.rho));
+                Predictions { width: 1, values: values.collect() }
+            }
+            Machines::Pairs(machines, classes) => {
+                let mut values = vec![0.0; rows.nrows() * classes];
+                for (row, shares) in rows.outer_iter().zip(values.chunks_mut(*classes)) {
+                    // Twice a margin stands for the pair's log-odds. Pairs are coupled as by Price et al. (1995).
+                    for ([first, second], machine) in machines {
+                        let odds = (2.0 * (machine.weighted_sum(&row) - machine.rho)).clamp(-30.0, 30.0).exp();
+                        (shares[*first], shares[*second]) = (shares[*first] + odds, shares[*second] + 1.0 / odds);
+                    }
+                    shares
+                        .iter_mut()
+                        .filter(|against| **against > 0.0)
+                        .for_each(|against| *against = 1.0 / (1.0 + *against));
+                    let sum = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+                    shares.iter_mut().for_each(|share| *share /= sum);
+                }
+                Predictions { width: *classes, values }
+            }
+        }
+    }
+}
