@@ -42,5 +42,6 @@ pub mod market;
 pub mod progress;
 pub mod report;
 pub mod review;
+pub mod signing;
 pub mod strategies;
 pub mod workspace;

@@ -37,7 +37,7 @@ const ABOUT: [(Layer, &str, &str); 12] = [
     (Layer::Rsi, "RSI", "Wilder's relative strength index."),
     (Layer::Equity, "Equity", "The growth of each account from the left edge of the view, on a logarithmic scale."),
     (Layer::Averages, "Averages", "Simple moving averages of the close."),
-    (Layer::Volume, "Volume", "The volume of each bar, where the file has it."),
+    (Layer::Volume, "Volume", "The volume of each bar, where the file has it. Signed trades show it as order flow: bought above the line, sold below."),
 ];
 
 impl Layer {

@@ -7,6 +7,7 @@ mod look;
 mod plot;
 mod price;
 mod scene;
+mod signing;
 mod strategy;
 mod theme;
 mod ticks;
@@ -22,6 +23,7 @@ pub use look::{Layer, Look, Pane, Scale, Viewport};
 pub use plot::{Caption, Page};
 pub use price::{Focus, Geometry, Marker, PriceChart, Subject};
 pub use scene::{Align, Color, Dash, Group, Hit, Point, Rect, Scene, Shape, Stroke, Target, Text};
+pub use signing::{errors_chart, importance_chart, signing_chart};
 pub use strategy::{
     accuracy_chart, by_start_chart, correlation_chart, equity_chart, pairs_chart, trees_chart, years_chart,
 };

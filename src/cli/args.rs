@@ -131,6 +131,8 @@ pub enum Command {
         #[command(flatten)]
         lab: super::lab::LabArgs,
     },
+    /// Tell who initiated each trade of a market, by the classic rules and by a random forest
+    Sign(super::sign::SignArgs),
     /// One figure over a grid of minimum return × maximum drawdown
     PolicyMap {
         #[command(flatten)]

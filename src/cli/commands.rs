@@ -47,6 +47,7 @@ pub fn run(command: &Command, shared: &Shared, timings: &Timings) -> Result<(), 
         Command::RelativeProfit { table, actual, forecast } => run.relative_profit(table, actual, forecast),
         Command::Forecast { file, lab } => run.forecast(file, lab),
         Command::Compare { files, lab } => run.compare(files, lab),
+        Command::Sign(args) => run.sign(args),
         Command::PolicyMap { files, figure, steps, output, picture } => {
             run.policy_map(files, *figure, *steps, output.as_deref(), picture)
         }

@@ -5,6 +5,7 @@ mod commands;
 mod lab;
 mod loading;
 mod print;
+mod sign;
 mod strategy;
 
 use std::{io, process::ExitCode};

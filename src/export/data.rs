@@ -16,10 +16,11 @@ use rayon::prelude::*;
 use super::{ExportError, extension};
 use crate::{
     indicators::{Degrees, Periods, rsi},
-    market::{Effect, Fill, Marks, Side, Time, Zone},
+    market::{Effect, Fill, Marks, Side, Tape, Time, Zone},
     progress::Timings,
     report::Table,
     review::{Opportunity, Outlook, Position, Study},
+    signing::Signed,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -156,6 +157,32 @@ impl Dataset {
             ("zone", texts(|fill| fill.offset.map(|offset| Zone::Fixed(offset).to_string()).unwrap_or_default())),
         ];
         Self { rows: fills.len(), columns: columns.into_iter().map(|(name, values)| (name.into(), values)).collect() }
+    }
+
+    /// Each trade with each rule's sign. Its `side` is the best that is known, so the file opens as prices with their order flow.
+    pub fn signed(tapes: &[Signed]) -> Self {
+        let rows = || tapes.iter().flat_map(|own| (0..own.tape.times.len()).map(move |row| (own, row)));
+        let numbers = |column: fn(&Tape) -> &Vec<f64>| {
+            Values::Numbers(rows().map(|(own, row)| column(&own.tape).get(row).copied().unwrap_or(f64::NAN)).collect())
+        };
+        let word = |(own, row): (&Signed, usize)| ["sell", "", "buy"][(own.best_side(row) + 1) as usize].into();
+        let mut columns: Vec<(String, Values)> = vec![
+            (
+                "time".into(),
+                Values::Times(rows().map(|(own, row)| own.tape.zone.wall(own.tape.times[row])).collect(), true),
+            ),
+            ("symbol".into(), Values::Texts(rows().map(|(own, _)| own.tape.name.clone()).collect())),
+            ("price".into(), numbers(|tape| &tape.price)),
+            ("size".into(), numbers(|tape| &tape.size)),
+            ("bid".into(), numbers(|tape| &tape.quotes.bid)),
+            ("ask".into(), numbers(|tape| &tape.quotes.ask)),
+            ("side".into(), Values::Texts(rows().map(word).collect())),
+        ];
+        for rule in tapes.iter().take(1).flat_map(|own| own.signs.keys()) {
+            let signs = rows().map(|(own, row)| f64::from(own.signs[rule][row]));
+            columns.push((format!("by_{}", rule.key().replace('-', "_")), Values::Numbers(signs.collect())));
+        }
+        Self { rows: rows().count(), columns }
     }
 
     pub fn write(self, format: Format, out: &mut (dyn Write + Send)) -> io::Result<()> {

@@ -13,16 +13,17 @@ use super::{
     App, Command,
     dialogs::{Asking, Dialog, Need},
     exporting::Export,
-    job::Same,
+    job::{Same, Watched},
     loading::Library,
     opening::{Opening, Purpose},
     panels::{self, Field},
+    training::Signs,
 };
 use crate::{
-    chart::{Scale, Viewport},
+    chart::{Layer, Scale, Viewport},
     export::{self, ExportError, ImageSize},
-    import::{Origin, Source},
-    market::{DateRange, Fix, Note, Notice, Rules, Time},
+    import::{Adjustments, Inputs, Origin, Role, Source},
+    market::{DateRange, Fix, Interval, Note, Notice, Rules, Time},
     review::Cause,
     workspace::{Document, Screen, View, Workspace},
 };
@@ -57,9 +58,9 @@ pub enum Action {
         tags: String,
     },
     SetTheme(Option<bool>),
-    AskForRecord,
-    AskForFolder,
-    AskForForecasts,
+    Ask(Need),
+    /// Reviews one tape of the signed trades as bars.
+    ReviewSigned(Same<Signs>, usize),
     CancelWork,
     RetryWork,
 }
@@ -141,9 +142,8 @@ impl App {
                     if is_dark { ThemePreference::Dark } else { ThemePreference::Light }
                 }));
             }
-            Action::AskForRecord => self.ask(Need::Files(Purpose::AddRecord)),
-            Action::AskForFolder => self.ask(Need::Folder),
-            Action::AskForForecasts => self.ask(Need::Forecasts),
+            Action::Ask(need) => self.ask(need),
+            Action::ReviewSigned(signs, tape) => self.review_signed(signs, tape),
             Action::CancelWork => {
                 (self.opening, self.arriving) = (None, None);
                 self.runtime.long_jobs().into_iter().for_each(|job| job.cancel());
@@ -203,13 +203,16 @@ impl App {
             .find_map(|path| path.parent().filter(|folder| folder.is_dir()));
         let exported = self.export_folder.clone().filter(|_| matches!(need, Need::Destination(_)));
         let folder = exported.or(known.map(PathBuf::from)).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let symbol = self.review().map_or("", |review| review.study.series.name());
+        let is_of_prices = self.view.screen != Screen::Signing
+            && (self.view.screen != Screen::Lab || self.document.lab_table.is_none());
+        let symbol = self.review().filter(|_| is_of_prices).map_or("", |review| review.study.series.name());
         self.dialog = Some(Dialog::Path(Box::new(Asking::new(need, &folder, symbol, self.uses_native_dialogs))));
     }
 
     /// Uses the paths that were asked for.
     pub(super) fn meet(&mut self, need: Need, paths: Vec<PathBuf>) {
         let Some(first) = paths.first().cloned() else { return };
+        let whole_path = |path: PathBuf| Source::file(std::path::absolute(&path).unwrap_or(path));
         match need {
             // A moved file is read as it was before.
             Need::Files(Purpose::Replace(old)) => {
@@ -221,12 +224,41 @@ impl App {
                 self.view.screen = Screen::Account;
             }
             Need::Forecasts => {
-                let path = std::path::absolute(&first).unwrap_or(first);
-                (self.document.forecasts, self.document.forecast_actual) = (Some(Source::file(path)), None);
+                (self.document.forecasts, self.document.forecast_actual) = (Some(whole_path(first)), None);
                 self.runtime.backtesting.scored.clear();
+            }
+            Need::LabTable => {
+                (self.document.lab_table, self.document.lab_target) = (Some(whole_path(first)), None);
+                self.runtime.training.table.clear();
+            }
+            Need::Tapes => {
+                let new: Vec<Source> = paths.into_iter().map(whole_path).collect();
+                self.document.tapes.retain(|known| new.iter().all(|new| new.origin != known.origin));
+                self.document.tapes.extend(new);
             }
             Need::Destination(export) => self.write(export, first),
         }
+    }
+
+    /// A review needs a file to come back to, so the tape is kept as one in the data folder.
+    fn review_signed(&mut self, signs: Same<Signs>, tape: usize) {
+        let (name, folder) = (signs.signing.tapes[tape].tape.name.clone(), self.home.0.join("signed"));
+        let export = Export::Signed(signs, tape..tape + 1);
+        let (path, inputs) = (folder.join(export.file_name(&name)), self.document.tapes.clone());
+        let mut source = Source::file(&path);
+        source.settings.columns.insert("side".into(), Role::Initiator);
+        let adjustments = Adjustments { interval: Some(Interval::Seconds(60)), ..Adjustments::default() };
+        let mut document = Document {
+            inputs: Inputs { prices: Some(source), trades: Vec::new(), adjustments },
+            ..self.document.clone()
+        };
+        document.look.layers.insert(Layer::Volume);
+        self.after_chores = Some(document);
+        self.start_chore(None, move || {
+            std::fs::create_dir_all(&folder).map_err(|error| ExportError::Unwritable(folder, error))?;
+            let inputs: Vec<PathBuf> = inputs.iter().filter_map(|source| source.origin.path().cloned()).collect();
+            export.write(&path, &inputs).map(|()| format!("Kept the signed trades as {}", path.display()))
+        });
     }
 
     fn mend(&mut self, fix: Fix, source: Option<Source>) {
@@ -235,8 +267,13 @@ impl App {
             (Fix::AllDates, _) => self.run(Command::ReviewAll),
             (Fix::Multiplier, _) => self.run(Command::DataSettings),
             (Fix::Columns, Some(source)) => self.apply(Action::Reimport(source)),
-            (fix, None) if self.view.screen == Screen::Strategies => {
-                self.edit(|document| document.forecasts.iter_mut().for_each(|source| source.settings.apply(&fix)))
+            (fix, None) if matches!(self.view.screen, Screen::Strategies | Screen::Lab | Screen::Signing) => {
+                let sources = match self.view.screen {
+                    Screen::Strategies => self.document.forecasts.as_mut_slice(),
+                    Screen::Lab => self.document.lab_table.as_mut_slice(),
+                    _ => &mut self.document.tapes,
+                };
+                sources.iter_mut().for_each(|source| source.settings.apply(&fix));
             }
             (fix, Some(source)) => self.edit(|document| {
                 document.sources_mut().filter(|own| **own == source).for_each(|own| own.settings.apply(&fix))
@@ -291,6 +328,15 @@ impl App {
             | LogScale | PercentScale => has_chart,
             NextTrade | PreviousTrade | Filter => has_trips,
             EditNote => has_trips && self.view.selected.is_some(),
+            RunLab => {
+                let training = &self.runtime.training;
+                let is_sound = training
+                    .current
+                    .as_ref()
+                    .and_then(|current| training.checked.result(current))
+                    .is_some_and(|checked| checked.is_ok());
+                self.view.screen == Screen::Lab && is_sound
+            }
             SystemTheme => self.preferences.is_dark.is_some(),
             _ => true,
         }
@@ -387,6 +433,13 @@ impl App {
             ReviewScreen => self.view.screen = Screen::Review,
             CompareScreen => self.view.screen = Screen::Compare,
             StrategiesScreen => self.view.screen = Screen::Strategies,
+            LabScreen => self.view.screen = Screen::Lab,
+            SigningScreen => self.view.screen = Screen::Signing,
+            RunLab => {
+                self.runtime.training.asked = self.runtime.training.current.clone();
+                self.runtime.training.experiment.retry();
+                self.scratch.lab_row.set(None);
+            }
             AccountScreen => self.view.screen = Screen::Account,
             ChartOnly => self.is_chart_only = !self.is_chart_only,
             SwitchTheme => self.apply(Action::SetTheme(Some(!self.theme().is_dark))),

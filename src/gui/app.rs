@@ -44,6 +44,8 @@ pub struct App {
     pub(super) opening: Option<Opening>,
     /// A document with new files, waiting for its dates and rules.
     pub(super) arriving: Option<Document>,
+    /// One that arrives once its file has been written.
+    pub(super) after_chores: Option<Document>,
     pub(super) errors: Vec<Problem>,
     pub(super) dismissed: Vec<String>,
     pub(super) toast: Option<(String, Instant)>,
@@ -87,7 +89,7 @@ impl App {
         let history = History::new(&document);
         // Files named at the start stand alone, and the last ones are not read for nothing.
         if !files.is_empty() {
-            (document.inputs, document.other_records, document.reviewed_trial) = Default::default();
+            (document.inputs, document.other_records, document.reviewed) = Default::default();
         }
         let mut app = Self {
             context: context.clone(),
@@ -100,6 +102,7 @@ impl App {
             dialog: None,
             opening: None,
             arriving: None,
+            after_chores: None,
             errors,
             dismissed: Vec::new(),
             toast: None,
@@ -205,7 +208,7 @@ impl App {
         if old.trades.iter().map(|source| &source.origin).ne(new.trades.iter().map(|source| &source.origin))
             || origin(old) != origin(new)
             || old.adjustments.symbol != new.adjustments.symbol
-            || self.document.reviewed_trial != document.reviewed_trial
+            || self.document.reviewed != document.reviewed
         {
             (self.view.selected, self.cause) = (None, None);
             self.view.filter.clear();
@@ -249,14 +252,14 @@ impl App {
             if let Some(Document { inputs, dates, rules, proposed, look, .. }) = ready {
                 self.view.screen = match self.view.screen {
                     _ if inputs.prices.is_none() => Screen::Account,
-                    Screen::Strategies if inputs.trades.is_empty() => Screen::Strategies,
+                    screen @ (Screen::Strategies | Screen::Lab) if inputs.trades.is_empty() => screen,
                     _ => Screen::Review,
                 };
                 // A review of other files must not be saved over the last one's workspace unasked.
                 let had = &self.document.inputs;
                 let is_dropped = |old: &Source| inputs.sources().all(|new| new.origin != old.origin);
                 self.preferences.workspace.take_if(|_| had.sources().any(is_dropped));
-                let kept = Document { reviewed_trial: None, ..self.document.clone() };
+                let kept = Document { reviewed: None, ..self.document.clone() };
                 self.set_document(Document { inputs, dates, rules, proposed, look, ..kept });
                 self.arriving = None;
                 self.first_look.clear();
@@ -274,10 +277,18 @@ impl App {
                         .into_iter()
                         .for_each(|path| self.preferences.workspace = Some(path));
                 }
-                Some(Err(error)) => self.complain(Notice::warning(error.to_string())),
+                Some(Err(error)) => {
+                    self.after_chores = None;
+                    self.complain(Notice::warning(error.to_string()))
+                }
                 None if job.is_running() => self.chores.push((job, workspace)),
                 None => failures.extend(job.take_failure()),
             }
+        }
+        if let Some(document) = self.after_chores.take_if(|_| self.chores.is_empty()) {
+            // The file may have had this name before.
+            self.runtime.loaded.clear();
+            self.arriving = Some(document);
         }
         for cause in failures {
             self.complain(Notice::warning(format!(
@@ -344,7 +355,14 @@ impl App {
         }
         let dropped: Vec<Source> =
             context.input(|input| input.raw.dropped_files.iter().map(|file| Source::file(file.path())).collect());
-        actions.extend((!dropped.is_empty()).then_some(Action::Open(dropped)));
+        if self.view.screen == Screen::Signing {
+            self.meet(
+                dialogs::Need::Tapes,
+                dropped.iter().filter_map(|source| source.origin.path().cloned()).collect(),
+            );
+        } else if !dropped.is_empty() {
+            actions.push(Action::Open(dropped));
+        }
 
         panels::show(self, ui, &mut actions);
         dialogs::show(self, &mut actions);

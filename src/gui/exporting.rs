@@ -2,7 +2,7 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{job::Same, loading::Loaded, runtime::Reviewed};
+use super::{job::Same, loading::Loaded, runtime::Reviewed, training::Signs};
 use crate::{
     chart::{Caption, Page, Scene, Theme},
     export::{self, ExportError, ImageFormat, ImageSize, ReportContents, write_file},
@@ -30,17 +30,34 @@ impl Picture {
 
 #[derive(Clone)]
 pub enum Export {
-    Chart { picture: Picture, format: ImageFormat, size: ImageSize, theme: Theme },
-    Table { name: String, make: Arc<dyn Fn() -> Table + Send + Sync> },
-    Report { reviewed: Same<Reviewed>, indicators: Option<Same<Indicators>>, workspace: Box<Workspace> },
-    Workspace { workspace: Box<Workspace>, loaded: Option<Same<Loaded>> },
+    Chart {
+        picture: Picture,
+        format: ImageFormat,
+        size: ImageSize,
+        theme: Theme,
+    },
+    Table {
+        name: String,
+        make: Arc<dyn Fn() -> Table + Send + Sync>,
+    },
+    /// The trades of some of the tapes.
+    Signed(Same<Signs>, std::ops::Range<usize>),
+    Report {
+        reviewed: Same<Reviewed>,
+        indicators: Option<Same<Indicators>>,
+        workspace: Box<Workspace>,
+    },
+    Workspace {
+        workspace: Box<Workspace>,
+        loaded: Option<Same<Loaded>>,
+    },
 }
 
 impl Export {
     pub fn extension(&self) -> &'static str {
         match self {
             Self::Chart { format, .. } => format.extension(),
-            Self::Table { .. } => "csv",
+            Self::Table { .. } | Self::Signed(..) => "csv",
             Self::Report { .. } => "html",
             Self::Workspace { .. } => workspace::EXTENSION,
         }
@@ -51,6 +68,7 @@ impl Export {
         let kind = match self {
             Self::Chart { picture, .. } => &picture.name,
             Self::Table { name, .. } => name,
+            Self::Signed(..) => "signed",
             Self::Report { .. } | Self::Workspace { .. } => "review",
         };
         let name = format!("{symbol} {kind}");
@@ -75,6 +93,9 @@ impl Export {
                 write_file(path, inputs, |out| out.write_all(&format.encode(&picture.scene(*size, *theme), *size)?))
             }
             Self::Table { make, .. } => write_file(path, inputs, |out| export::table_csv(&make(), out)),
+            Self::Signed(signs, tapes) => write_file(path, inputs, |out| {
+                export::Dataset::signed(&signs.signing.tapes[tapes.clone()]).write(export::Format::Csv, out)
+            }),
             Self::Report { reviewed, indicators, workspace } => write_file(path, inputs, |out| {
                 let judgement =
                     &Judgement::new(reviewed.review(), &Progress::default()).ok_or(std::io::ErrorKind::Interrupted)?;

@@ -18,6 +18,12 @@ pub const NOTICEABLE: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub struct Same<T>(pub Arc<T>);
 
+impl<T> Same<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+}
+
 impl<T> Clone for Same<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())

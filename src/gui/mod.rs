@@ -16,6 +16,7 @@ mod runtime;
 mod saving;
 mod scene_view;
 mod style;
+mod training;
 mod widgets;
 
 use eframe::egui;

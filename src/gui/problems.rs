@@ -1,6 +1,6 @@
 //! What there is to tell the user on the screen that is showing.
 
-use super::{App, loading::Problem};
+use super::{App, loading::Problem, training::Training};
 use crate::{
     import::Inputs,
     market::{Fix, Notice},
@@ -23,6 +23,15 @@ impl App {
                 problems.extend(notices.cloned().map(Problem::of));
             }
             Screen::Strategies if self.review().is_some() => problems.extend(self.backtest_problems()),
+            Screen::Lab => {
+                let Training { table, checked, .. } = &runtime.training;
+                problems.extend(table.last().and_then(|table| table.as_ref().err()).cloned().map(Problem::blocking));
+                problems.extend(told(checked.last().map(|checked| checked.as_deref())));
+            }
+            Screen::Signing => {
+                let signs = runtime.training.signs.last();
+                problems.extend(told(signs.map(|signs| signs.as_ref().map(|signs| &*signs.signing.notices))));
+            }
             _ => {
                 problems.extend(of_files.chain(of_dates));
                 let refusal = runtime.studied.last().and_then(|studied| studied.refusal.clone());
@@ -39,14 +48,18 @@ impl App {
 
     fn backtest_problems(&self) -> Vec<Problem> {
         let jobs = &self.runtime.backtesting;
-        let told: Option<Result<&[Notice], &Notice>> = match self.view.sheet.shown_for(self.document.trial.strategy) {
+        told(match self.view.sheet.shown_for(self.document.trial.strategy) {
             Sheet::Forecasts => jobs.scored.last().map(|outcome| outcome.as_ref().map(|scored| &*scored.notices)),
             Sheet::Sweep => jobs.sweep.last().map(|outcome| outcome.as_ref().map(|_| [].as_slice())),
             _ => jobs.backtest.last().map(|outcome| outcome.as_ref().map(|backtest| &*backtest.notices)),
-        };
-        match told.unwrap_or(Ok(&[])) {
-            Ok(notices) => notices.iter().cloned().map(Problem::of).collect(),
-            Err(refusal) => vec![Problem::blocking(refusal.clone())],
-        }
+        })
+    }
+}
+
+/// What a piece of work had to say, or why it was refused.
+fn told(outcome: Option<Result<&[Notice], &Notice>>) -> Vec<Problem> {
+    match outcome.unwrap_or(Ok(&[])) {
+        Ok(notices) => notices.iter().cloned().map(Problem::of).collect(),
+        Err(refusal) => vec![Problem::blocking(refusal.clone())],
     }
 }

@@ -8,6 +8,7 @@ use super::{
     backtesting::Backtesting,
     job::{Job, Same, Watched},
     loading::{Library, Loaded, Problem},
+    training::Training,
 };
 use crate::{
     account::{Overview, PriceFolder},
@@ -21,8 +22,8 @@ use crate::{
         Assumptions, Cause, Contender, Footprint, Group, Grouping, Judgement, MapFigure, MapRequest, PolicyMap, Review,
         SideBySide, Study, breakdown,
     },
-    strategies::{Backtest, Halt, Trial},
-    workspace::{Document, Screen, Sorting, Tab, View},
+    strategies::Halt,
+    workspace::{Document, Screen, Simulation, Sorting, Tab, View},
 };
 
 /// A study with the files that it was made from, so that a chart is never captioned with another's.
@@ -36,23 +37,22 @@ pub struct Studied {
 }
 
 impl Studied {
-    fn new(loaded: &Same<Loaded>, dates: DateRange, trial: Option<Trial>, progress: &Progress) -> Option<Self> {
+    fn new(
+        loaded: &Same<Loaded>,
+        dates: DateRange,
+        simulation: Option<&Simulation>,
+        progress: &Progress,
+    ) -> Option<Self> {
         let study = Study::new(loaded.series.clone()?, dates, loaded.ledger.clone()).map(Arc::new);
         let mut studied = Self { own: study.clone().ok(), study, loaded: loaded.clone(), refusal: None };
-        if let Some((own, trial)) = studied.own.as_ref().zip(trial) {
-            match simulated(own, trial, progress)? {
+        if let Some((own, simulation)) = studied.own.as_ref().zip(simulation) {
+            match Halt::settled(simulation.run(own, progress))? {
                 Ok(study) => studied.study = Ok(study),
                 Err(refusal) => studied.refusal = Some(refusal),
             }
         }
         Some(studied)
     }
-}
-
-/// The same bars, traded by a strategy.
-fn simulated(study: &Study, trial: Trial, progress: &Progress) -> Option<Result<Arc<Study>, Notice>> {
-    let backtest = Backtest::new(&study.series, study.range.clone(), trial, progress, &Timings::default());
-    Halt::settled(backtest.map(|backtest| backtest.study))
 }
 
 pub struct Reviewed {
@@ -78,14 +78,14 @@ pub struct Account {
     pub table: Table,
 }
 
-type Compared = (Same<Studied>, Vec<Source>, Vec<Trial>, Vec<(String, Rules)>, Assumptions);
+type Compared = (Same<Studied>, Vec<Source>, Vec<Simulation>, Vec<(String, Rules)>, Assumptions);
 type Noted = (Same<Reviewed>, Same<Notebook>);
 type Accounted = (Same<Loaded>, Option<(PathBuf, Rules)>);
 
 pub struct Runtime {
     pub library: Same<Library>,
     pub loaded: Job<(Inputs, Same<Library>), Loaded>,
-    pub studied: Job<(Same<Loaded>, DateRange, Option<Trial>), Studied>,
+    pub studied: Job<(Same<Loaded>, DateRange, Option<Simulation>), Studied>,
     pub reviewed: Job<(Same<Studied>, Rules, Assumptions), Reviewed>,
     pub indicators: Job<(Same<Series>, Periods, Wanted), Indicators>,
     pub judgement: Job<Same<Reviewed>, Judgement>,
@@ -96,6 +96,7 @@ pub struct Runtime {
     pub map: Job<(Same<Studied>, MapRequest), PolicyMap>,
     pub overview: Job<Accounted, Account>,
     pub backtesting: Backtesting,
+    pub training: Training,
 }
 
 impl Runtime {
@@ -114,6 +115,7 @@ impl Runtime {
             map: Job::default(),
             overview: Job::default(),
             backtesting: Backtesting::default(),
+            training: Training::default(),
         }
     }
 
@@ -131,17 +133,26 @@ impl Runtime {
             map,
             overview,
             backtesting,
+            training,
             ..
         } = self;
         let own: [&mut dyn Watched; 11] =
             [loaded, studied, reviewed, indicators, judgement, footprint, rows, groups, comparison, map, overview];
-        own.into_iter().chain(backtesting.jobs()).collect()
+        own.into_iter().chain(backtesting.jobs()).chain(training.jobs()).collect()
     }
 
     /// Those that show their progress and can be cancelled.
-    pub fn long_jobs(&mut self) -> [&mut dyn Watched; 5] {
+    pub fn long_jobs(&mut self) -> [&mut dyn Watched; 7] {
         let Backtesting { backtest, sweep, .. } = &mut self.backtesting;
-        [&mut self.map, &mut self.comparison, &mut self.overview, sweep, backtest]
+        [
+            &mut self.map,
+            &mut self.comparison,
+            &mut self.overview,
+            sweep,
+            backtest,
+            &mut self.training.experiment,
+            &mut self.training.signs,
+        ]
     }
 
     /// Whether the picture on screen has been out of date for long enough to say so.
@@ -168,6 +179,8 @@ impl Runtime {
             library.keep_prices_of(inputs);
             Some(loaded)
         });
+        let own = self.studied.last().and_then(|studied| studied.own.as_deref());
+        self.training.update(context, document, view.screen, &self.library, own);
         let Some(loaded) = self.loaded.last().cloned() else { return self.clear_results() };
         self.update_overview(context, document, view, &loaded);
         // Dates and rules belong to the document's files, so nothing new is started on the last ones.
@@ -183,9 +196,10 @@ impl Runtime {
                 Some(Indicators::new(series.0.clone(), *periods, *wanted, earlier.as_deref(), &Timings::default()))
             },
         );
-        let input = (loaded, document.dates, document.reviewed_trial.map(|trial| trial.under(document.rules)));
-        self.studied.want(context, input.clone(), |(loaded, dates, trial), progress| {
-            Studied::new(loaded, *dates, *trial, progress)
+        let input =
+            (loaded, document.dates, document.reviewed.as_ref().map(|simulation| simulation.under(document.rules)));
+        self.studied.want(context, input.clone(), |(loaded, dates, simulation), progress| {
+            Studied::new(loaded, *dates, simulation.as_ref(), progress)
         });
         let Some(studied) = self.studied.result(&input).cloned() else { return };
         let Some(own) = &studied.own else { return self.clear_review() };
@@ -295,9 +309,9 @@ impl Runtime {
         }
         let policies = SideBySide::named(Some(document.rules), &Preset::ALL, document.rules, &document.pinned);
         let (library, dates) = (self.library.clone(), document.dates);
-        let trials = document.compared_trials.iter().map(|trial| trial.under(document.rules)).collect();
-        let input = (studied.clone(), document.other_records.clone(), trials, policies, document.assumptions);
-        self.comparison.want(context, input, move |(studied, others, trials, policies, assumptions), progress| {
+        let simulations = document.compared.iter().map(|simulation| simulation.under(document.rules)).collect();
+        let input = (studied.clone(), document.other_records.clone(), simulations, policies, document.assumptions);
+        self.comparison.want(context, input, move |(studied, others, simulations, policies, assumptions), progress| {
             let own = studied.own.clone()?;
             let (mut contenders, mut problems) =
                 (vec![Contender { name: "Mine".into(), study: own.clone() }], Vec::new());
@@ -313,9 +327,9 @@ impl Runtime {
                     series.filter(|_| ledger.is_some()).and_then(|series| Study::new(series, dates, ledger).ok());
                 contenders.extend(study.map(|study| Contender { name: source.origin.stem(), study: Arc::new(study) }));
             }
-            for trial in trials {
-                match simulated(&own, *trial, progress)? {
-                    Ok(study) => contenders.push(Contender { name: trial.name(), study }),
+            for simulation in simulations {
+                match Halt::settled(simulation.run(&own, progress))? {
+                    Ok(study) => contenders.push(Contender { name: simulation.name(), study }),
                     Err(refusal) => problems.push(Problem::of(refusal)),
                 }
             }

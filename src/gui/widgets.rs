@@ -247,3 +247,20 @@ pub fn boxed<T>(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui) -> T) -> T {
     let (rect, _) = ui.allocate_exact_size(vec2(width, 19.0), Sense::hover());
     add(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center))))
 }
+
+/// A title, and a number to type or drag.
+pub fn number<T: egui::emath::Numeric>(ui: &mut Ui, title: &str, value: &mut T, range: std::ops::RangeInclusive<T>) {
+    ui.horizontal(|ui| {
+        ui.label(title);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let field = DragValue::new(value).range(range).clamp_existing_to_range(false).update_while_editing(false);
+            ui.add(if T::INTEGRAL { field.speed(0.2) } else { field.speed(0.001).min_decimals(4) })
+                .accessible_name(title);
+        });
+    });
+}
+
+/// A finding, in sentences.
+pub fn say(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).size(12.5).line_height(Some(17.0)));
+}

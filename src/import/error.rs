@@ -15,6 +15,8 @@ pub enum Fault {
     Undecodable(&'static str),
     #[error("\"{0}\" is not the name of an encoding; try one like utf-8, windows-1252 or gbk")]
     UnknownEncoding(String),
+    #[error("this is neither buy nor sell")]
+    NotASide,
     #[error("it is not a readable {0}: {1}")]
     Damaged(&'static str, String),
     #[error("it is past the limit of {0}")]

@@ -27,6 +27,8 @@ pub struct Mapping {
     pub looks_like_trades: bool,
     /// Each row is a round trip, and one date serves both of its ends.
     pub has_one_date: bool,
+    /// The table has quotes alone, and its bid stands in for the close.
+    pub closes_on_bid: bool,
 }
 
 impl Mapping {
@@ -77,6 +79,7 @@ impl Mapping {
             symbol: None,
             looks_like_trades: false,
             has_one_date: false,
+            closes_on_bid: false,
         }
     }
 
@@ -365,6 +368,7 @@ impl Mapper<'_> {
         if !self.mapping.has(Role::Close)
             && let Some(column) = self.named(Role::Close).first().copied().or(stand_in)
         {
+            self.mapping.closes_on_bid = self.mapping.role_of(column) == Role::Bid;
             self.mapping.roles[column] = Some(Role::Close);
         }
         if self.mapping.has(Role::Close) || !self.mapping.has(Role::Time) {

@@ -24,6 +24,7 @@ mod skips;
 mod splits;
 mod symbols;
 mod table;
+mod tape;
 mod times;
 mod trade_rows;
 mod trades;
@@ -43,7 +44,7 @@ pub use symbols::names_symbol;
 pub use times::typed_time;
 pub use trades::TradeFile;
 
-use crate::market::Notice;
+use crate::market::{Notice, Tape};
 use finder::Found;
 
 /// A file that has been read.
@@ -109,6 +110,19 @@ impl Importer {
     pub fn prices(&self, source: &Source) -> Result<PriceFile, ImportError> {
         let found = finder::find(source, Some(Kind::Prices), &self.profiles);
         found.and_then(|found| prices::read(&found, source)).map_err(|error| error.in_file(source.origin.name()))
+    }
+
+    /// Each symbol's trades in each file, with their quotes.
+    pub fn tapes(&self, sources: &[Source]) -> Result<(Vec<Tape>, Vec<Notice>), Notice> {
+        let (mut tapes, mut notices) = (Vec::new(), Vec::new());
+        for source in sources {
+            let found = finder::find(source, Some(Kind::Prices), &self.profiles);
+            let read = found.and_then(|found| tape::read(&found, source));
+            let (own, said) = read.map_err(|error| error.in_file(source.origin.name()))?;
+            tapes.extend(own);
+            notices.extend(said);
+        }
+        Ok((tape::joined(tapes)?, notices))
     }
 
     pub fn trades(&self, source: &Source) -> Result<TradeFile, ImportError> {

@@ -34,7 +34,8 @@ pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
     let (time_column, close_column) = (required(Role::Time, "the date")?, required(Role::Close, "the close")?);
     let cells = Cells::new(table, settings, profile.as_ref());
     let numeric: Vec<usize> = NUMERIC.into_iter().filter_map(column).collect();
-    let other: Vec<usize> = [Role::Time, Role::Clock, Role::Symbol].into_iter().filter_map(column).collect();
+    let other: Vec<usize> =
+        [Role::Time, Role::Clock, Role::Symbol, Role::Initiator].into_iter().filter_map(column).collect();
     let columns = Columns::load(table, &cells, &numeric, &other)?;
     let times = columns.times(time_column, column(Role::Clock))?;
     let mut numbers: [Numbers; 7] = Default::default();
@@ -65,9 +66,17 @@ pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
     let stated = settings.zone.as_ref().or(profile.as_ref().and_then(|profile| profile.zone.as_ref()));
     let (instants, zone) = instants(times, stated);
     let [close, open, high, low, volume, adjusted, split_ratios] = numbers.map(|numbers| numbers.values);
-    let mut bars = Bars { times: instants, open, high, low, close, volume };
+    // Ticks whose sides cannot be read are still good prices.
+    let is_signed = |_: &usize| high.is_empty() && !volume.is_empty();
+    let signs = column(Role::Initiator).filter(is_signed).and_then(|at| super::tape::initiators(&columns, at).ok());
+    let flow = [1, -1].map(|wanted| {
+        let trades = signs.iter().flatten().zip(&volume);
+        trades.map(|(sign, size)| if *sign == wanted { size.max(0.0) } else { 0.0 }).collect()
+    });
+    let mut bars = Bars { times: instants, open, high, low, close, volume, flow };
     let mut notices = found.notices.clone();
     let is_ticks = column(Role::Bid).is_some()
+        || signs.is_some()
         || column(Role::High).is_none() && column(Role::Volume).is_some() && has_ticks(&bars.times);
     if rows.is_some() || !bars.times.is_sorted_by(|a, b| a < b) {
         let mut order = chronological(&bars.times, rows.unwrap_or_else(|| (0..bars.close.len()).collect()));
@@ -191,7 +200,7 @@ impl RowCheck<'_> {
 }
 
 /// The instants of times as written, and the zone that shows them as the file or the user meant.
-fn instants(Times { mut wall, marks, .. }: Times, stated: Option<&Zone>) -> (Vec<Time>, Zone) {
+pub(super) fn instants(Times { mut wall, marks, .. }: Times, stated: Option<&Zone>) -> (Vec<Time>, Zone) {
     let mut changes = Vec::new();
     for (time, offset) in wall.iter_mut().zip(&marks).filter_map(|(time, mark)| Some((time, mark.offset()?))) {
         *time = time.plus(-i64::from(offset) * SECOND);

@@ -58,6 +58,9 @@ roles! {
     SplitRatio Number "Split ratio",
     Bid Number "Bid",
     Ask Number "Ask",
+    BidSize Number "Bid size",
+    AskSize Number "Ask size",
+    Initiator Text "Initiating side",
     Side Text "Buy or sell",
     Effect Text "Opens or closes",
     Filled Number "Filled quantity",
@@ -99,7 +102,10 @@ impl Kind {
     pub fn roles(self) -> &'static [Role] {
         use Role::*;
         match self {
-            Self::Prices => &[Time, Clock, AdjustedClose, Open, High, Low, Close, Volume, Symbol, SplitRatio, Bid, Ask],
+            Self::Prices => &[
+                Time, Clock, AdjustedClose, Open, High, Low, Close, Volume, Symbol, SplitRatio, Bid, Ask, BidSize,
+                AskSize, Initiator,
+            ],
             Self::Trades => &[
                 Time, Clock, Side, Filled, Quantity, Price, Fee, TotalFee, Symbol, Isin, Name, Account, Effect, Status,
                 ExitTime, ExitClock, ExitPrice, BuyTime, BuyPrice, SellTime, SellPrice, Value, Profit, Multiplier, Swap,

@@ -15,7 +15,7 @@ mod tree;
 
 pub use ada_boost::AdaBoost;
 pub use boosted::{Boosted, BoostedModel};
-pub use data::{Examples, Features, Predictions, Target, first_largest};
+pub use data::{Examples, Features, Predictions, Target, first_largest, mean_and_deviation};
 pub use forest::{Forest, ForestModel};
 pub use markov::{Markov, STATES};
 pub use neighbours::{Neighbours, nearest};

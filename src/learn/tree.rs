@@ -188,7 +188,8 @@ impl<'a, const D: usize> Grower<'a, D> {
     }
 
     fn branch_deep(&mut self, rows: &mut [(u32, Sums<D>)], depth: usize, search: &mut Search<D>) {
-        let (total, first) = (rows.iter().fold([0.0; D], |total, (_, sums)| add(total, *sums)), rows[0].1);
+        let total = rows.iter().fold([0.0; D], |total, (_, sums)| add(total, *sums));
+        let first = rows.first().map_or(total, |row| row.1);
         let is_pure = rows.iter().all(|(_, sums)| (1..D).all(|at| sums[at] * first[0] == first[at] * sums[0]));
         let (mut best, width) = (None, if is_pure || depth == 0 { 0 } else { search.order.len() });
         for place in 0..width {

@@ -9,6 +9,7 @@ mod notebook;
 mod notice;
 mod policy;
 mod series;
+mod tape;
 mod time;
 mod zone;
 
@@ -20,6 +21,7 @@ pub use notebook::{Note, Notebook};
 pub use notice::{DateOrder, Decimal, Fix, Notice, Split};
 pub use policy::{Method, Policy, Preset, Rate, Rules, Sides, TOLERANCE};
 pub use series::{Bars, DateRange, InvalidBars, Series};
+pub use tape::{Quotes, Tape};
 pub use time::{DAY, HOUR, MINUTE, SECOND, Time};
 pub use zone::Zone;
 

@@ -4,7 +4,7 @@ use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 use statrs::statistics::{Data, Median};
 
-use super::{DAY, Execution, Extent, Extents, Interval, Place, Time, Zone};
+use super::{DAY, Execution, Extent, Extents, Interval, Place, Side, Time, Zone};
 
 /// The columns of a series. Optional ones are empty, or as long as `close`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +17,13 @@ pub struct Bars {
     pub low: Vec<f64>,
     pub close: Vec<f64>,
     pub volume: Vec<f64>,
+    /// The volume that buyers initiated, and that sellers did.
+    pub flow: [Vec<f64>; 2],
+}
+
+/// An empty column stays empty.
+pub(super) fn picked<T: Copy>(column: &[T], rows: &[usize]) -> Vec<T> {
+    if column.is_empty() { Vec::new() } else { rows.iter().map(|row| column[*row]).collect() }
 }
 
 impl Bars {
@@ -26,12 +33,17 @@ impl Bars {
 
     /// The bars at `rows`, in that order.
     pub fn select(&self, rows: &[usize]) -> Self {
-        fn pick<T: Copy>(column: &[T], rows: &[usize]) -> Vec<T> {
-            if column.is_empty() { Vec::new() } else { rows.iter().map(|row| column[*row]).collect() }
-        }
         let [open, high, low, close, volume] =
-            [&self.open, &self.high, &self.low, &self.close, &self.volume].map(|column| pick(column, rows));
-        Self { times: pick(&self.times, rows), open, high, low, close, volume }
+            [&self.open, &self.high, &self.low, &self.close, &self.volume].map(|column| picked(column, rows));
+        Self {
+            times: picked(&self.times, rows),
+            open,
+            high,
+            low,
+            close,
+            volume,
+            flow: self.flow.each_ref().map(|column| picked(column, rows)),
+        }
     }
 }
 
@@ -84,14 +96,14 @@ pub struct Series {
     interval: Interval,
     /// Weekly and monthly bars that carry the date of their last day, not their first.
     dated_at_end: bool,
-    extents: [OnceLock<Extents>; 4],
+    extents: [OnceLock<Extents>; 6],
 }
 
 impl Series {
     /// Checks the bars. A high or low that is missing, or inside the bar's body, becomes the edge of the body.
     pub fn new(name: impl Into<String>, mut bars: Bars, zone: Zone) -> Result<Self, InvalidBars> {
         let count = bars.close.len();
-        let optional = [&bars.open, &bars.high, &bars.low, &bars.volume];
+        let optional = [&bars.open, &bars.high, &bars.low, &bars.volume, &bars.flow[0], &bars.flow[1]];
         if count == 0 {
             return Err(InvalidBars::Empty);
         } else if bars.times.len() != count || optional.iter().any(|column| ![0, count].contains(&column.len())) {
@@ -200,6 +212,11 @@ impl Series {
         self.extent(3, &self.bars.volume, bars)
     }
 
+    /// The largest volume that one side initiated in a bar.
+    pub fn most_flow(&self, side: Side, bars: Range<usize>) -> f64 {
+        self.extent(4 + side as usize, &self.bars.flow[side as usize], bars).high
+    }
+
     /// The first bar at or after a wall-clock time, or the number of bars.
     pub fn first_from(&self, wall: Time) -> usize {
         let instant = self.zone.instant(wall);
@@ -292,6 +309,9 @@ impl Series {
             bars.close.push(self.close()[end - 1]);
             if let Some(volumes) = self.bars.volume.get(start..end) {
                 bars.volume.push(volumes.iter().filter(|volume| !volume.is_nan()).sum());
+            }
+            for (sums, own) in bars.flow.iter_mut().zip(&self.bars.flow) {
+                sums.extend(own.get(start..end).map(|volumes| volumes.iter().sum::<f64>()));
             }
             start = end;
         }

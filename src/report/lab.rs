@@ -70,7 +70,7 @@ fn question(contrast: &Contrast) -> usize {
     if own.approach != other.approach { 0 } else { 1 + usize::from(own.smote != other.smote) }
 }
 
-pub fn contrasts_table(experiment: &Experiment) -> Table {
+pub fn contrasts_table(experiment: &Experiment, score: Score) -> Table {
     let row = |contrast: &Contrast| {
         let sides = QUESTIONS[question(contrast)];
         vec![
@@ -89,7 +89,7 @@ pub fn contrasts_table(experiment: &Experiment) -> Table {
     Table::new(
         "Paired tests",
         ["Variant", "Against", "Score", "Lead", "p", "Better"],
-        experiment.contrasts().iter().map(row),
+        experiment.contrasts().iter().filter(|own| own.score == score).map(row),
     )
 }
 

@@ -3,6 +3,7 @@
 mod comparison;
 mod lab;
 mod overview;
+mod signing;
 mod strategy;
 mod summary;
 mod trips;
@@ -12,6 +13,7 @@ pub use lab::{
     confusion_table, contrasts_table, lab_sentence, lab_table, ranking_sentence, ranking_table, tally_sentences,
 };
 pub use overview::{account_trips_table, overview_table};
+pub use signing::{importance_table, signing_sentence, signing_table};
 pub use strategy::{
     BY_START, backtest_sentence, by_start_table, forecast_scores_table, pairs_table, rounds_table, sweep_table,
     years_table,

@@ -178,11 +178,6 @@ impl Trial {
         }
     }
 
-    /// At the rules' cost, where they state one.
-    pub fn under(self, rules: Rules) -> Self {
-        Self { cost: rules.cost.unwrap_or(self.cost), ..self }
-    }
-
     pub fn seeds(&self) -> impl Iterator<Item = u64> + use<> {
         let (first, runs) = (self.seed, if self.strategy.is_random() { self.runs } else { 1 });
         (0..runs as u64).map(move |run| first.wrapping_add(run))

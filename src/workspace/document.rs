@@ -3,14 +3,15 @@ use std::path::PathBuf;
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
+use super::Simulation;
 use crate::{
-    chart::{Look, Viewport},
+    chart::Look,
     import::{Inputs, Origin, Source},
     indicators::Periods,
+    lab::Setup,
     market::{DateRange, Rate, Rules},
-    report::TripColumn,
-    review::{Assumptions, Grouping, MapFigure, Metric},
-    strategies::{Strategy, Trial},
+    review::Assumptions,
+    strategies::Trial,
 };
 
 /// What the user has set up. It is saved, and changes to it can be undone.
@@ -32,12 +33,19 @@ pub struct Document {
     pub price_folder: Option<PathBuf>,
     /// What the Strategies screen runs.
     pub trial: Trial,
-    /// A strategy that is reviewed in place of the user's own trades, and those in the side-by-side table.
-    pub reviewed_trial: Option<Trial>,
-    pub compared_trials: Vec<Trial>,
+    /// A strategy or model that is reviewed in place of the user's own trades, and those in the side-by-side table.
+    pub reviewed: Option<Simulation>,
+    pub compared: Vec<Simulation>,
     /// A table of the user's forecasts, and the column that they predict.
     pub forecasts: Option<Source>,
     pub forecast_actual: Option<String>,
+    pub lab: Setup,
+    /// A table for the lab to learn from in place of the prices, and the column to predict.
+    pub lab_table: Option<Source>,
+    pub lab_target: Option<String>,
+    /// The trades and quotes to sign, and how many features their forest keeps.
+    pub tapes: Vec<Source>,
+    pub top_features: Option<usize>,
 }
 
 impl Document {
@@ -48,6 +56,8 @@ impl Document {
             dates: DateRange { from: NaiveDate::from_ymd_opt(2008, 1, 2), to: NaiveDate::from_ymd_opt(2008, 8, 29) },
             rules,
             proposed: Some(rules),
+            // Moves of the minimum return take some days.
+            lab: Setup { horizon: 10, ..Setup::default() },
             ..Self::default()
         }
     }
@@ -58,21 +68,19 @@ impl Document {
 
     /// The data files that it reads.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.inputs
-            .sources()
-            .chain(&self.other_records)
-            .chain(&self.forecasts)
-            .filter_map(|source| source.origin.path().cloned())
-            .collect()
+        let others = self.other_records.iter().chain(&self.forecasts).chain(&self.lab_table).chain(&self.tapes);
+        self.inputs.sources().chain(others).filter_map(|source| source.origin.path().cloned()).collect()
     }
 
     pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
-        let others = self.other_records.iter_mut().chain(&mut self.forecasts);
+        let others =
+            self.other_records.iter_mut().chain(&mut self.forecasts).chain(&mut self.lab_table).chain(&mut self.tapes);
         self.inputs.prices.iter_mut().chain(&mut self.inputs.trades).chain(others)
     }
 
     pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let others = self.other_records.iter_mut().chain(&mut self.forecasts);
+        let others =
+            self.other_records.iter_mut().chain(&mut self.forecasts).chain(&mut self.lab_table).chain(&mut self.tapes);
         let sources = self.inputs.prices.iter_mut().chain(&mut self.inputs.trades).chain(others);
         let files =
             sources.filter_map(|source| if let Origin::File(path) = &mut source.origin { Some(path) } else { None });
@@ -97,96 +105,4 @@ impl Document {
             Ok(())
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Screen {
-    #[default]
-    Review,
-    Compare,
-    Strategies,
-    Account,
-}
-
-/// The pages of the Strategies screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Sheet {
-    #[default]
-    Equity,
-    Years,
-    Accuracy,
-    ByStart,
-    Trees,
-    Correlation,
-    Sweep,
-    Forecasts,
-}
-
-/// In the order of the enum: the title, and the one strategy that has the page.
-const SHEETS: [(Sheet, &str, Option<Strategy>); 8] = [
-    (Sheet::Equity, "Equity", None),
-    (Sheet::Years, "By year", None),
-    (Sheet::Accuracy, "Accuracy", Some(Strategy::PeakTrees)),
-    (Sheet::ByStart, "By starting date", Some(Strategy::PeakTrees)),
-    (Sheet::Trees, "Trees", Some(Strategy::PeakTrees)),
-    (Sheet::Correlation, "PI and TI", Some(Strategy::PeakTrees)),
-    (Sheet::Sweep, "Sweep", Some(Strategy::Hmm)),
-    (Sheet::Forecasts, "My forecasts", None),
-];
-
-impl Sheet {
-    pub fn all() -> impl Iterator<Item = Self> {
-        SHEETS.iter().map(|sheet| sheet.0)
-    }
-
-    pub fn title(self) -> &'static str {
-        SHEETS[self as usize].1
-    }
-
-    /// This page if the strategy has it, else the first.
-    pub fn shown_for(self, strategy: Strategy) -> Self {
-        if SHEETS[self as usize].2.is_none_or(|only| only == strategy) { self } else { Self::Equity }
-    }
-}
-
-/// The pages of the Compare screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Tab {
-    #[default]
-    SideBySide,
-    PolicyMap,
-    Gap,
-    Skill,
-    Entries,
-    Excursions,
-    WhatIf,
-    Breakdown,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sorting {
-    pub column: TripColumn,
-    pub is_descending: bool,
-}
-
-/// Where the user is looking. It is saved, but not undone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct View {
-    pub screen: Screen,
-    /// `None` shows the reviewed range.
-    pub viewport: Option<Viewport>,
-    /// The selected round trip, by the place of its first fill.
-    pub selected: Option<usize>,
-    pub sorting: Sorting,
-    pub filter: String,
-    pub tab: Tab,
-    pub sheet: Sheet,
-    pub compared: Metric,
-    pub hides_optimum: bool,
-    pub map_figure: MapFigure,
-    pub grouping: Grouping,
 }

@@ -2,13 +2,17 @@
 
 mod document;
 mod home;
+mod simulation;
+mod view;
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use document::{Document, Screen, Sheet, Sorting, Tab, View};
+pub use document::Document;
 pub use home::{Home, Preferences, Restored};
+pub use simulation::Simulation;
+pub use view::{LabPage, Screen, Sheet, SigningPage, Sorting, Tab, View};
 
 use crate::{
     export::{ExportError, write_file},

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use crate::support::project_file;
 
 /// A module may use only those before it.
-const ORDER: [&str; 15] = [
+const ORDER: [&str; 16] = [
     "progress",
     "market",
     "import",
@@ -13,6 +13,7 @@ const ORDER: [&str; 15] = [
     "learn",
     "strategies",
     "lab",
+    "signing",
     "report",
     "chart",
     "export",

@@ -209,3 +209,32 @@ fn forecasts_may_begin_later_than_their_values() {
     assert_eq!((&scores["a"]["mean"], &scores["b"]["mse"]), (&json!(1.0 / 3.0), &json!(5.0)));
     assert!(run(&folder, "relative-profit f.csv --actual close --forecast c").2.contains("\"c\""));
 }
+
+#[test]
+fn the_lab_on_one_series_and_across_tables() {
+    let folder = Folder::new().with_sample();
+    let lab = json(&folder, "forecast AAPL.csv --learner tree --costs --folds 3");
+    let results = lab["results"].as_array().unwrap();
+    assert_eq!(
+        results.iter().map(|own| own["approach"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["classification", "classification", "regression"]
+    );
+    assert!(
+        results[0]["total_return"].is_f64() && lab["baseline"]["accuracy"].as_f64() > results[0]["accuracy"].as_f64()
+    );
+    let across =
+        json(&folder, "compare AAPL.csv --target close --classes 2,3,5 --learner tree,boosted --folds 2 -o ranks.svg");
+    assert_eq!(across["ranking"]["contenders"][4], json!(["Baseline", 5.0]));
+    assert!(folder.read("ranks.svg").contains("critical difference"));
+    assert_eq!(run(&folder, "forecast AAPL.csv --learner adaboost --approach regression").0, 2);
+}
+
+#[test]
+fn trades_are_signed_and_written() {
+    let folder = Folder::new();
+    folder.write("t.csv", "time,price,size,bid,ask,side\n2024-03-14 09:30:00,0.3,1,0.1,0.5,buy\n2024-03-14 09:30:01,0.2,2,0.1,0.25,sell\n");
+    let signed = json(&folder, "sign t.csv -o out.csv");
+    assert_eq!(signed["accuracy"], json!({ "tick": 1.0, "quote": 0.0, "emo": 1.0, "lee-ready": 0.5, "clnv": 1.0 }));
+    assert!(folder.read("out.csv").ends_with("t,0.2,2,0.1,0.25,sell,-1,1,-1,1,-1\n"));
+    assert!(run(&folder, "sign t.csv --rule forest").2.contains("at least 100 trades"));
+}

@@ -390,6 +390,8 @@ fn a_strategy_is_run_compared_and_reviewed_beside_the_trader() {
     assert!(window.shows("Remove Moving averages 5/20"));
 
     window.click("Strategies");
+    window.click("Peak trees");
+    window.click("Review all dates");
     for (strategy, sheets) in
         [("Peak trees", &["Accuracy", "By starting date", "Trees", "PI and TI"][..]), ("Markov models", &["By year"])]
     {
@@ -421,4 +423,42 @@ fn other_files_are_not_saved_over_the_last_workspace() {
     window.press(Modifiers::COMMAND, Key::S);
     assert!(window.shows("Save the workspace"));
     assert_eq!(folder.read("job.hindsight"), saved);
+}
+
+#[test]
+fn the_lab_runs_and_a_model_is_reviewed() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, &[]);
+    window.click("Forecast lab");
+    ["Neural network", "Random forest", "Support vectors"].into_iter().for_each(|learner| window.click(learner));
+    window.click("Run");
+    assert!(window.shows("The best utility is") && window.shows("Baseline"));
+    window.click("SMOTE");
+    assert!(window.shows("Run again") && !window.shows("Review this"));
+    window.click("SMOTE");
+    for (page, words) in [
+        ("Ranking", "Friedman"),
+        ("Tests", "Against"),
+        ("A small tree", "A small tree on"),
+        ("Results", "what it decided"),
+    ] {
+        window.click(page);
+        assert!(window.shows(words), "{page}");
+    }
+    window.click("Decision tree, number");
+    window.click("Review this");
+    assert!(window.shows("Its trades") && window.app().review().unwrap().verdict().is_some());
+}
+
+#[test]
+fn signed_trades_open_as_bars_with_their_order_flow() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, &[]);
+    window.click("Trade signing");
+    assert!(window.shows("The forest had") && window.shows("simulated stocks"));
+    window.click("Simulated B");
+    let series = &window.app().review().unwrap().study.series;
+    let (flow, volume) = (series.bars().flow.concat(), &series.bars().volume);
+    assert_eq!((series.name(), flow.iter().sum::<f64>()), ("Simulated B", volume.iter().sum()));
+    assert_eq!(window.app().view().screen, Screen::Review);
 }

@@ -7,7 +7,7 @@ use crate::{
         plot::flow,
         ticks::{self, Axis, growth, padded},
     },
-    market::{Extent, format},
+    market::{Extent, Side, format},
     review::{Curve, Record},
 };
 
@@ -176,8 +176,25 @@ fn equity(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> Op
 
 fn volume(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> Option<(Levels, Readout)> {
     let series = frame.series;
+    if !series.bars().flow[0].is_empty() {
+        return Some(order_flow(frame, group, axis));
+    }
     let y = axis(padded(series.volume_extent(frame.geometry.bars.clone()).with(0.0), 0.0, 0.1));
     columns_from_zero(frame, group, y, frame.theme.bar.faded(0.7), |bars| series.volume_extent(bars).high);
     let readout = format!("Volume {}", format::compact(*series.bars().volume.get(frame.read_bar)?));
     Some((linear_levels(y, |level, _| format::compact(level)), vec![(readout, frame.theme.muted)]))
+}
+
+/// The volume that buyers initiated above the line, and that of sellers below it.
+fn order_flow(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> (Levels, Readout) {
+    let (series, theme) = (frame.series, frame.theme);
+    let signed = |side: Side, bars| side.sign() * series.most_flow(side, bars);
+    let reach: Extent = Side::BOTH.into_iter().map(|side| signed(side, frame.geometry.bars.clone())).collect();
+    let (y, mut readout) = (axis(padded(reach, 0.03, 0.03)), vec![("Order flow".into(), theme.muted)]);
+    for (side, name) in Side::BOTH.into_iter().zip(["bought", "sold"]) {
+        columns_from_zero(frame, group, y, theme.side(side), |bars| signed(side, bars));
+        let volume = format::compact(series.bars().flow[side as usize][frame.read_bar]);
+        readout.push((format!("{name} {volume}"), theme.side(side)));
+    }
+    (linear_levels(y, |level, _| format::compact(level)), readout)
 }

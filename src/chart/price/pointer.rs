@@ -51,7 +51,7 @@ pub fn draw(frame: &Frame, pointer: Option<Point>, marker: Option<Marker>, price
         // What every bar has to say stays in a corner away from the pointer, and leaves the candles in sight.
         let corner = [
             if x < price_area.centre()[0] { price_area.right + 10.0 } else { price_area.left - 10.0 },
-            price_area.bottom - 14.0,
+            price_area.bottom - 32.0 - 17.0 * lines.len() as f32,
         ];
         bubble(frame, if marker.is_some() { [x, y] } else { corner }, lines, front);
     }

@@ -19,6 +19,8 @@ pub enum Need {
     Files(Purpose),
     Folder,
     Forecasts,
+    LabTable,
+    Tapes,
     Destination(Export),
 }
 
@@ -31,6 +33,8 @@ impl Need {
             Self::Files(Purpose::Replace(source)) => format!("Where is {}?", source.origin.name()),
             Self::Folder => "Choose the folder of prices".into(),
             Self::Forecasts => "Open a table of forecasts".into(),
+            Self::LabTable => "Open a table to learn from".into(),
+            Self::Tapes => "Add trades and quotes to sign".into(),
             Self::Destination(Export::Workspace { .. }) => "Save the workspace".into(),
             Self::Destination(export) => format!("Export as {}", export.extension().to_uppercase()),
         }
@@ -81,10 +85,10 @@ impl Asking {
 fn pick(need: &Need, start: &Path) -> Option<Vec<PathBuf>> {
     let (dialog, since) = (rfd::FileDialog::new().set_title(need.title()), Instant::now());
     let picked = match need {
-        Need::Files(Purpose::Replace(_)) | Need::Forecasts => {
+        Need::Files(Purpose::Replace(_)) | Need::Forecasts | Need::LabTable => {
             dialog.set_directory(start).pick_file().map(|path| vec![path])
         }
-        Need::Files(_) => dialog.set_directory(start).pick_files(),
+        Need::Files(_) | Need::Tapes => dialog.set_directory(start).pick_files(),
         Need::Folder => dialog.set_directory(start).pick_folder().map(|path| vec![path]),
         Need::Destination(export) => {
             let dialog = dialog.set_directory(start.parent()?).set_file_name(start.file_name()?.to_string_lossy());
@@ -193,7 +197,7 @@ fn typed(ui: &mut egui::Ui, asking: &mut Asking, chosen: &mut Option<PathBuf>) -
                         .min_size([ui.available_width(), 20.0].into()),
                 );
                 if row.clicked()
-                    && matches!(asking.need, Need::Files(_) | Need::Forecasts)
+                    && matches!(asking.need, Need::Files(_) | Need::Forecasts | Need::LabTable | Need::Tapes)
                     && !name.ends_with(MAIN_SEPARATOR)
                 {
                     *chosen = Some(entry.clone());
@@ -209,7 +213,7 @@ fn typed(ui: &mut egui::Ui, asking: &mut Asking, chosen: &mut Option<PathBuf>) -
     let is_warned = asking.warned_of.as_ref() == Some(&target);
     let listed = asking.listing.result(&path).map(|listing| (listing.exists, listing.is_folder));
     let suits = |(exists, is_folder): (bool, bool)| match asking.need {
-        Need::Files(_) | Need::Forecasts => exists && !is_folder,
+        Need::Files(_) | Need::Forecasts | Need::LabTable | Need::Tapes => exists && !is_folder,
         Need::Folder => is_folder,
         Need::Destination(_) => !is_folder && !asking.text.trim().is_empty(),
     };

@@ -8,6 +8,7 @@ use crate::{
     account::{Holding, Overview},
     gui::{
         Action, App, Command,
+        dialogs::Need,
         exporting::Export,
         job::Watched,
         widgets::{self, bold, command_button, drop_down},
@@ -112,7 +113,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| {
             ui.label(bold("Realised P&L by symbol", 14.0));
             let hint = "A folder with one file for each symbol, named after it, such as NVDA.csv";
-            actions.extend(ui.button("Folder of prices…").on_hover_text(hint).clicked().then_some(Action::AskForFolder));
+            actions.extend(ui.button("Folder of prices…").on_hover_text(hint).clicked().then_some(Action::Ask(Need::Folder)));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 command_button(app, ui, Button::new("CSV"), Command::ExportTable, actions);
                 let text = match &app.document.price_folder {

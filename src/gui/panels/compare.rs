@@ -10,8 +10,10 @@ use crate::{
     chart::{self, Caption, Page, Scene},
     gui::{
         Action, App, Command,
+        dialogs::Need,
         exporting::{Export, Picture},
         job::Watched,
+        opening::Purpose,
         widgets::{self, choices, command_button, drop_down},
     },
     market::Rate,
@@ -203,7 +205,7 @@ fn side_by_side(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.button("Add a record…")
             .on_hover_text("Another file of trades on the same prices")
             .clicked()
-            .then_some(Action::AskForRecord),
+            .then_some(Action::Ask(Need::Files(Purpose::AddRecord))),
     );
     let mut chip = |name: String| {
         ui.add(Button::new(format!("{name}  ×")).frame_when_inactive(false))
@@ -216,7 +218,7 @@ fn side_by_side(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     for (index, _) in app.document.other_records.iter().enumerate().filter(|(_, source)| chip(source.origin.stem())) {
         actions.push(Action::edit(move |document| drop(document.other_records.remove(index))));
     }
-    for (index, _) in app.document.compared_trials.iter().enumerate().filter(|(_, trial)| chip(trial.name())) {
-        actions.push(Action::edit(move |document| _ = document.compared_trials.remove(index)));
+    for (index, _) in app.document.compared.iter().enumerate().filter(|(_, trial)| chip(trial.name())) {
+        actions.push(Action::edit(move |document| _ = document.compared.remove(index)));
     }
 }

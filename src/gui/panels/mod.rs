@@ -3,9 +3,12 @@
 mod account;
 mod banner;
 mod compare;
+mod lab;
+mod lab_setup;
 mod picture;
 mod policy;
 mod price;
+mod signing;
 mod strategies;
 mod top_bar;
 mod trades;
@@ -55,6 +58,7 @@ pub struct Scratch {
     /// The round of a walk whose trees are drawn, and the first of them.
     round: Cell<Option<usize>>,
     first_tree: Cell<usize>,
+    pub lab_row: Cell<Option<usize>>,
 }
 
 impl Default for Scratch {
@@ -74,6 +78,7 @@ impl Default for Scratch {
             account_symbol: RefCell::default(),
             round: Cell::default(),
             first_tree: Cell::default(),
+            lab_row: Cell::default(),
         }
     }
 }
@@ -84,6 +89,8 @@ pub fn picture(app: &App) -> Option<Picture> {
         Screen::Review => price::picture(app),
         Screen::Compare => compare::picture(app),
         Screen::Strategies => strategies::picture(app),
+        Screen::Lab => lab::picture(app),
+        Screen::Signing => signing::picture(app),
         Screen::Account => None,
     }
 }
@@ -94,6 +101,8 @@ pub fn table(app: &App) -> Option<Export> {
         Screen::Review => trades::export(app),
         Screen::Compare => compare::export(app),
         Screen::Strategies => strategies::export(app),
+        Screen::Lab => lab::export(app),
+        Screen::Signing => signing::export(app),
         Screen::Account => account::export(app),
     }
 }
@@ -105,7 +114,8 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     };
     Panel::top("top").frame(padded(8, 6)).show(ui, |ui| top_bar::show(app, ui, actions));
     let (screen, has_review) = (app.view.screen, app.review().is_some());
-    let has_panels = has_review && screen != Screen::Account && !app.is_chart_only;
+    let needs_no_prices = matches!(screen, Screen::Lab | Screen::Signing);
+    let has_panels = (has_review || needs_no_prices) && screen != Screen::Account && !app.is_chart_only;
     let mut side = |panel: Panel, ui: &mut Ui, show: fn(&App, &mut Ui, &mut Vec<Action>)| {
         let frame = padded(0, 0).inner_margin(Margin { left: 12, right: 3, top: 10, bottom: 6 });
         panel.resizable(false).frame(frame).show(ui, |ui| {
@@ -118,7 +128,12 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         });
     };
     if has_panels {
-        let settings = if screen == Screen::Strategies { trial::show } else { policy::show };
+        let settings = match screen {
+            Screen::Strategies => trial::show,
+            Screen::Lab => lab_setup::show,
+            Screen::Signing => signing::settings,
+            _ => policy::show,
+        };
         side(Panel::left("policy").exact_size(226.0), ui, settings);
     }
     // In a narrow window the table runs under the verdict too, so that its columns have room.
@@ -158,7 +173,11 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         }
         match screen {
             Screen::Account => account::show(app, ui, actions),
-            _ if !has_review => nothing_yet(app, ui, actions),
+            Screen::Signing => signing::show(app, ui, actions),
+            _ if !has_review && (screen != Screen::Lab || app.document.lab_table.is_none()) => {
+                nothing_yet(app, ui, actions)
+            }
+            Screen::Lab => lab::show(app, ui, actions),
             Screen::Review => price::show(app, ui, actions),
             Screen::Compare => compare::show(app, ui, actions),
             Screen::Strategies => strategies::show(app, ui, actions),
@@ -195,7 +214,15 @@ fn invite(app: &App, ui: &mut Ui, text: &str, actions: &mut Vec<Action>) {
 fn status(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let runtime = &app.runtime;
     let (sweep, backtest) = (&runtime.backtesting.sweep, &runtime.backtesting.backtest);
-    let long: [&dyn Watched; 5] = [&runtime.map, &runtime.comparison, &runtime.overview, sweep, backtest];
+    let long: [&dyn Watched; 7] = [
+        &runtime.map,
+        &runtime.comparison,
+        &runtime.overview,
+        sweep,
+        backtest,
+        &runtime.training.experiment,
+        &runtime.training.signs,
+    ];
     let slow = long.iter().find(|job| job.is_slow());
     let reading = app
         .opening

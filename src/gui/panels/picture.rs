@@ -12,6 +12,7 @@ use crate::{
     },
     market::Rules,
     report::Table,
+    workspace::{Simulation, Tab},
 };
 
 pub fn show(app: &App, ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
@@ -50,4 +51,33 @@ pub fn table_under(app: &App, ui: &mut Ui, table: &Table, share: f32, selected: 
 pub fn export_buttons(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     command_button(app, ui, Button::new("CSV"), Command::ExportTable, actions);
     command_button(app, ui, Button::new("Export chart…"), Command::ExportChart, actions);
+}
+
+/// For a table of few columns: at the right of the chart, if both then have room.
+pub fn table_beside(app: &App, ui: &mut Ui, table: &Table) {
+    let widest = |column: usize| {
+        let texts = table.rows.iter().take(40).map(|row| &row[column].text).chain([&table.headers[column]]);
+        texts.map(|text| widgets::text_width(ui, text)).fold(0.0, f32::max) + 14.0 + ui.spacing().item_spacing.x
+    };
+    let width = (0..table.headers.len()).map(widest).sum::<f32>() + 30.0;
+    if ui.available_width() - width < 540.0 {
+        table_under(app, ui, table, 0.34, None);
+    } else {
+        let panel = Panel::right(egui::Id::unique(("beside a chart", &table.title))).resizable(false).exact_size(width);
+        panel.show(ui, |ui| widgets::table(ui, &app.theme(), table, None));
+    }
+}
+
+pub fn simulation_buttons(app: &App, ui: &mut Ui, simulation: Simulation, actions: &mut Vec<Action>) {
+    let hint = "Its trades on the price chart, beside yours and the optimum, with its verdict and its gap";
+    let (is_compared, reviewed) = (app.document.compared.contains(&simulation), simulation.clone());
+    if ui.add(Button::new("Review this").selected(true)).on_hover_text(hint).clicked() {
+        actions.push(Action::edit(move |document| document.reviewed = Some(reviewed)));
+        actions.push(Action::Run(Command::ReviewScreen));
+    }
+    if is_compared && ui.button("See the comparison").clicked() {
+        actions.extend([Action::look(|view| view.tab = Tab::SideBySide), Action::Run(Command::CompareScreen)]);
+    } else if !is_compared && ui.button("Add to the comparison").clicked() {
+        actions.push(Action::edit(move |document| document.compared.push(simulation)));
+    }
 }

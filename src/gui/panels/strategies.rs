@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Button, DragValue, Frame, RichText, Ui};
+use eframe::egui::{DragValue, Frame, Ui};
 
-use super::picture::{export_buttons, table_under};
+use super::picture::{export_buttons, simulation_buttons, table_beside, table_under};
 use crate::{
     chart::{self, Caption, Page, Scene},
     gui::{
-        Action, App, Command,
+        Action, App,
+        dialogs::Need,
         exporting::{Export, Picture},
         job::Watched,
-        widgets::{self, choices, drop_down},
+        widgets::{self, choices, drop_down, say},
     },
     report::{self, Table},
     strategies::Backtest,
-    workspace::Sheet,
+    workspace::{Sheet, Simulation},
 };
 
 /// As many trees as are drawn at once.
@@ -100,16 +101,17 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     });
     ui.multiply_opacity(if is_stale { 0.55 } else { 1.0 });
     match table(app) {
-        Some(table) if shown == Sheet::Forecasts => _ = widgets::table(ui, &app.theme(), &table, None),
-        Some(table) => {
-            let has_rounds = matches!(shown, Sheet::Accuracy | Sheet::Trees);
+        Some(table) if shown == Sheet::Forecasts => {
+            _ = Frame::new().inner_margin(10).show(ui, |ui| widgets::table(ui, &app.theme(), &table, None))
+        }
+        Some(table) if matches!(shown, Sheet::Accuracy | Sheet::Trees) => {
             let selected = jobs.result().and_then(|(backtest, _)| round(app, backtest));
-            let clicked = table_under(app, ui, &table, 0.34, selected.filter(|_| shown == Sheet::Trees));
-            if let Some(round) = clicked.filter(|_| has_rounds) {
+            if let Some(round) = table_under(app, ui, &table, 0.24, selected.filter(|_| shown == Sheet::Trees)) {
                 app.scratch.round.set(Some(round));
                 actions.push(Action::look(|view| view.sheet = Sheet::Trees));
             }
         }
+        Some(table) => table_beside(app, ui, &table),
         None => {}
     }
     if let Some(picture) = picture(app) {
@@ -117,26 +119,11 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     }
 }
 
-fn say(ui: &mut Ui, text: impl Into<String>) {
-    ui.label(RichText::new(text).size(12.5).line_height(Some(17.0)));
-}
-
 fn findings(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let Some((backtest, review)) = app.runtime.backtesting.result() else { return };
     say(ui, report::backtest_sentence(backtest, review));
-    let (median, is_compared) = (backtest.median, app.document.compared_trials.contains(&backtest.median));
     ui.horizontal_wrapped(|ui| {
-        let hint = "Its trades on the price chart, beside yours and the optimum, with its verdict and its gap";
-        if ui.add(Button::new("Review this").selected(true)).on_hover_text(hint).clicked() {
-            actions.push(Action::edit(move |document| document.reviewed_trial = Some(median)));
-            actions.push(Action::Run(Command::ReviewScreen));
-        }
-        if is_compared && ui.button("See the comparison").clicked() {
-            actions.push(Action::look(|view| view.tab = crate::workspace::Tab::SideBySide));
-            actions.push(Action::Run(Command::CompareScreen));
-        } else if !is_compared && ui.button("Add to the comparison").clicked() {
-            actions.push(Action::edit(move |document| document.compared_trials.push(median)));
-        }
+        simulation_buttons(app, ui, Simulation::Strategy(backtest.median), actions);
         let model = round(app, backtest).and_then(|round| backtest.walk()?.rounds[round].model.as_ref());
         if let Some(model) = model.filter(|_| sheet(app) == Sheet::Trees) {
             let mut first = app.scratch.first_tree.get() + 1;
@@ -157,7 +144,7 @@ fn forecasts(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
          in each other, on the row that it predicts. A forecast can have a positive relative profit and still lose money.",
     );
     ui.horizontal_wrapped(|ui| {
-        actions.extend(ui.button("Open forecasts…").clicked().then_some(Action::AskForForecasts));
+        actions.extend(ui.button("Open forecasts…").clicked().then_some(Action::Ask(Need::Forecasts)));
         app.document.forecasts.iter().for_each(|source| drop(ui.weak(source.origin.name())));
         if let Some(scored) = app.runtime.backtesting.scored.last().and_then(|outcome| outcome.as_ref().ok()) {
             ui.label("Actual values");

@@ -47,32 +47,21 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         ui.add_space(if ui.available_width() > 900.0 { 18.0 } else { 2.0 });
         subject(app, ui, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let screens = [
-                (Screen::Account, "Account", Command::AccountScreen),
-                (Screen::Strategies, "Strategies", Command::StrategiesScreen),
-                (Screen::Compare, "Compare", Command::CompareScreen),
-                (Screen::Review, "Review", Command::ReviewScreen),
-            ];
-            let width = if ui.available_width() > 520.0 { 84.0 } else { 0.0 };
-            for (screen, title, command) in screens {
-                let button = Button::new((eframe::egui::Atom::grow(), title, eframe::egui::Atom::grow())).gap(0.0);
-                command_button(
-                    app,
-                    ui,
-                    button.selected(app.view.screen == screen).min_size([width, 24.0].into()),
-                    command,
-                    actions,
-                );
-            }
+            screens(app, ui, actions);
             let names = app.document.inputs.trade_names().join(", ");
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                if let Some(trial) = app.document.reviewed_trial.filter(|_| app.view.screen != Screen::Account) {
-                    let button = Button::new(format!("×  {} (simulated)", trial.name())).selected(true).truncate();
+                if let Some(simulation) = app
+                    .document
+                    .reviewed
+                    .as_ref()
+                    .filter(|_| matches!(app.view.screen, Screen::Review | Screen::Compare))
+                {
+                    let button = Button::new(format!("×  {} (simulated)", simulation.name())).selected(true).truncate();
                     let hint = "Stop reviewing the strategy";
                     if ui.add(button).accessible_name(hint).on_hover_text(hint).clicked() {
-                        actions.push(Action::edit(|document| document.reviewed_trial = None));
+                        actions.push(Action::edit(|document| document.reviewed = None));
                     }
-                } else if ui.available_width() > 40.0 {
+                } else if ui.available_width() > 40.0 && app.view.screen != Screen::Signing {
                     let text =
                         if app.document.is_sample() { "Sample: real prices, simulated trades".into() } else { names };
                     ui.add(Label::new(RichText::new(text).weak()).truncate());
@@ -80,6 +69,34 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
             });
         });
     });
+}
+
+const SCREENS: [(Screen, &str, Command); 6] = [
+    (Screen::Review, "Review", Command::ReviewScreen),
+    (Screen::Compare, "Compare", Command::CompareScreen),
+    (Screen::Account, "Account", Command::AccountScreen),
+    (Screen::Strategies, "Strategies", Command::StrategiesScreen),
+    (Screen::Lab, "Forecast lab", Command::LabScreen),
+    (Screen::Signing, "Trade signing", Command::SigningScreen),
+];
+
+/// From right to left; a list where buttons would not fit.
+fn screens(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
+    if ui.ctx().content_rect().width() < 1180.0 {
+        let options = SCREENS.map(|(_, title, command)| (command, title.to_string()));
+        return actions
+            .extend(drop_down(ui, "Screen", 120.0, &SCREENS[app.view.screen as usize].2, options).map(Action::Run));
+    }
+    ui.spacing_mut().item_spacing.x = 4.0;
+    for (screen, title, command) in SCREENS.into_iter().rev() {
+        command_button(
+            app,
+            ui,
+            Button::new(title).selected(app.view.screen == screen).min_size([0.0, 24.0].into()),
+            command,
+            actions,
+        );
+    }
 }
 
 fn recent(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
@@ -96,9 +113,12 @@ fn recent(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
 }
 
 fn subject(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
-    let Some(reviewed) = app.reviewed().filter(|_| app.view.screen != Screen::Account) else { return };
+    let Some(reviewed) = app.reviewed().filter(|_| !matches!(app.view.screen, Screen::Account | Screen::Signing))
+    else {
+        return;
+    };
     let (study, room) = (&reviewed.review().study, ui.available_width());
-    ui.label(bold(excerpt(study.series.name(), (((room - 580.0) / 9.0) as usize).clamp(6, 30)), 16.0))
+    ui.label(bold(excerpt(study.series.name(), (((room - 760.0) / 9.0) as usize).clamp(12, 30)), 16.0))
         .on_hover_text(study.series.name());
     let own = reviewed.loaded.prices.as_ref().map_or(study.series.interval(), |prices| prices.series.interval());
     let coarser = Interval::COMMON

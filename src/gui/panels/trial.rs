@@ -1,13 +1,11 @@
 //! The choice of a strategy, and its settings.
 
-use std::ops::RangeInclusive;
-
-use eframe::egui::{Align, Button, DragValue, Layout, RichText, Ui, emath::Numeric};
+use eframe::egui::{Button, RichText, Ui};
 
 use crate::{
     gui::{
         Action, App,
-        widgets::{drop_down, heading, segmented},
+        widgets::{drop_down, heading, number, segmented},
     },
     strategies::{Costs, Models, Strategy, Symbols, TreeInputs, Trial},
 };
@@ -92,15 +90,4 @@ fn settings(ui: &mut Ui, trial: &mut Trial) {
     if matches!(trial.strategy, Strategy::Regime | Strategy::PeakTrees) {
         ui.checkbox(&mut trial.goes_short, "Short when not long");
     }
-}
-
-fn number<T: Numeric>(ui: &mut Ui, title: &str, value: &mut T, range: RangeInclusive<T>) {
-    ui.horizontal(|ui| {
-        ui.label(title);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let field = DragValue::new(value).range(range).clamp_existing_to_range(false).update_while_editing(false);
-            ui.add(if T::INTEGRAL { field.speed(0.2) } else { field.speed(0.001).min_decimals(4) })
-                .accessible_name(title);
-        });
-    });
 }
