@@ -235,6 +235,7 @@ impl App {
                 let new: Vec<Source> = paths.into_iter().map(whole_path).collect();
                 self.document.tapes.retain(|known| new.iter().all(|new| new.origin != known.origin));
                 self.document.tapes.extend(new);
+                self.runtime.training.signs.clear();
             }
             Need::Destination(export) => self.write(export, first),
         }

@@ -25,6 +25,8 @@ impl App {
             Screen::Strategies if self.review().is_some() => problems.extend(self.backtest_problems()),
             Screen::Lab => {
                 let Training { table, checked, .. } = &runtime.training;
+                let lacks_prices = self.review().is_none() && self.document.lab_table.is_none();
+                problems.extend(of_files.chain(of_dates).filter(|_| lacks_prices));
                 problems.extend(table.last().and_then(|table| table.as_ref().err()).cloned().map(Problem::blocking));
                 problems.extend(told(checked.last().map(|checked| checked.as_deref())));
             }

@@ -9,10 +9,10 @@ use super::{
     numbers::{is_missing, is_number},
     prices::chronological,
     skips::{Skip, Skips},
-    times::is_written_time,
-    vocabulary::key,
+    times::{is_bare_clock, is_written_time},
+    vocabulary::{key, words},
 };
-use crate::market::Notice;
+use crate::market::{Notice, Time};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
@@ -30,6 +30,8 @@ pub struct DataTable {
     /// All but the dates, by which the rows are sorted.
     pub columns: Vec<(String, Data)>,
     pub rows: usize,
+    /// Empty where the rows have no dates.
+    pub times: Vec<Time>,
     pub notices: Vec<Notice>,
 }
 
@@ -67,7 +69,11 @@ fn read(source: &Source) -> Result<DataTable, ImportError> {
     let dated = (0..width).find(|column| is_mostly(&table, *column, is_written_time));
     let numeric: Vec<usize> = (0..width).filter(|column| is_mostly(&table, *column, is_number)).collect();
     // Footers, totals and rows of units have no date, or no number, where the table's rows have one.
-    let is_total = |row: &super::table::Row| row.filled().next().is_some_and(|first| key(first).starts_with("total"));
+    let is_total = |row: &super::table::Row| {
+        row.filled().next().is_some_and(
+            |first| matches!(words(first).as_slice(), [word] if ["total", "totals"].contains(&word.as_str())),
+        )
+    };
     let is_stray = |row: &mut super::table::Row| match dated {
         Some(column) => !row.cell(column).contains(char::is_numeric),
         None => is_total(row) || numeric.iter().all(|column| !is_number(row.cell(*column))),
@@ -79,12 +85,15 @@ fn read(source: &Source) -> Result<DataTable, ImportError> {
     let cells = Cells::new(&table, &source.settings, None);
     let loaded = Columns::load(&table, &cells, &[], &[])?;
     let mut order: Vec<usize> = (0..table.rows.len()).collect();
+    let is_clock = |column: &usize| is_mostly(&table, *column, |cell| cell.contains(':') && is_bare_clock(cell));
+    let (clock, mut walls) = (dated.and((0..width).find(is_clock)), Vec::new());
     if let Some(column) = dated {
-        let times = loaded.times(column, None)?;
+        let times = loaded.times(column, clock)?;
         if let Some(row) = times.marks.iter().position(|mark| !mark.is_time()) {
             return Err(loaded.error(row, column, Fault::NotATime(times.expected)));
         }
         order = chronological(&times.wall, order);
+        walls = order.iter().map(|row| times.wall[*row]).collect();
     }
     let data = |column: usize| -> Result<Data, ImportError> {
         if !numeric.contains(&column) {
@@ -100,8 +109,9 @@ fn read(source: &Source) -> Result<DataTable, ImportError> {
             None => Data::Numbers(order.iter().map(|row| numbers.values[*row]).collect()),
         })
     };
-    let columns = (0..width).filter(|column| Some(*column) != dated && table.sample(*column).next().is_some());
+    let columns =
+        (0..width).filter(|column| ![dated, clock].contains(&Some(*column)) && table.sample(*column).next().is_some());
     let columns =
         columns.map(|column| Ok((table.name_of(column), data(column)?))).collect::<Result<_, ImportError>>()?;
-    Ok(DataTable { notices: skips.notices(&file).collect(), rows: order.len(), columns, file })
+    Ok(DataTable { notices: skips.notices(&file).collect(), rows: order.len(), times: walls, columns, file })
 }

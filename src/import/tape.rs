@@ -13,7 +13,7 @@ use super::{
     skips::{Skip, Skips},
     symbols::identity,
 };
-use crate::market::{Notice, Quotes, Tape};
+use crate::market::{HOUR, Notice, Quotes, Tape};
 
 /// 1 where the buyer initiated, −1 where the seller did, and 0 where the cell is empty.
 pub(super) fn initiators(columns: &Columns, column: usize) -> Result<Vec<i8>, ImportError> {
@@ -24,18 +24,18 @@ pub(super) fn initiators(columns: &Columns, column: usize) -> Result<Vec<i8>, Im
     };
     let signs = columns.with_texts(column, |texts| {
         let mut known = BTreeMap::new();
-        let of_row =
-            |(row, text): (usize, &&str)| known.entry(text.to_string()).or_insert_with(|| sign(text)).ok_or(row);
+        let has = |code: &str| texts.iter().any(|text| text.eq_ignore_ascii_case(code));
+        // Beside `B`, an `A` is the ask's side and not an achat; and where 1 is the only sign, 0 is its opposite.
+        if has("b") {
+            known.extend(["A", "a"].map(|code| (code, Some(-1))));
+        }
+        if !texts.iter().any(|text| text.starts_with('-') && guess(text).is_some()) && (has("1") || has("1.0")) {
+            known.extend(["0", "0.0"].map(|code| (code, Some(-1))));
+        }
+        let of_row = |(row, text): (usize, &&str)| known.entry(texts[row]).or_insert_with(|| sign(text)).ok_or(row);
         texts.iter().enumerate().map(of_row).collect::<Result<Vec<i8>, usize>>()
     })?;
-    let mut signs = signs.map_err(|row| columns.error(row, column, Fault::NotASide))?;
-    // Where 1 is the only sign, 0 stands for its opposite.
-    if !signs.contains(&-1) && columns.table.sample(column).any(|cell| guess(cell) == Some(0.0)) {
-        columns.with_texts(column, |texts| {
-            signs.iter_mut().zip(texts).filter(|(_, text)| guess(text) == Some(0.0)).for_each(|(sign, _)| *sign = -1)
-        })?;
-    }
-    Ok(signs)
+    signs.map_err(|row| columns.error(row, column, Fault::NotASide))
 }
 
 /// One tape for each symbol. That of a file of quotes has no prices.
@@ -133,7 +133,10 @@ pub fn joined(tapes: Vec<Tape>) -> Result<Vec<Tape>, Notice> {
     let is_by_order = bare.len() == quotes.len();
     for (place, tape) in bare.into_iter().enumerate().filter(|_| !quotes.is_empty()) {
         let suits = |own: &&Tape| own.symbol == tape.symbol || own.symbol.is_empty() || tape.symbol.is_empty();
-        let overlaps = |own: &&Tape| own.times.first() < tape.times.last() && own.times.last() >= tape.times.first();
+        let overlaps = |own: &&Tape| {
+            own.times.first() < tape.times.last()
+                && own.times.last().map(|last| last.plus(HOUR)) >= tape.times.first().copied()
+        };
         let only = |mut found: Vec<_>| found.pop().filter(|_| found.is_empty());
         let own = only(quotes.iter().filter(suits).collect())
             .or_else(|| only(quotes.iter().filter(suits).filter(overlaps).collect()));
@@ -148,6 +151,12 @@ pub fn joined(tapes: Vec<Tape>) -> Result<Vec<Tape>, Notice> {
             return Err(Notice::warning(format!(
                 "Only one of {} and {} states its time zone, so their clocks cannot be compared.",
                 tape.name, own.name
+            )));
+        }
+        if !overlaps(&own) {
+            return Err(Notice::warning(format!(
+                "The quotes of {} are not from the time of the trades of {}.",
+                own.name, tape.name
             )));
         }
         tape.take_quotes(own);

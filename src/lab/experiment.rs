@@ -182,7 +182,7 @@ fn run(
                 );
             }
         }
-        trivial.extend(lessons.iter().map(|lesson| judged(lesson, lesson.trivial_decisions())));
+        trivial.extend(lessons.iter().map(Lesson::trivial));
         if let Some(last) = lessons.last().filter(|_| trivial.len() == task.splits.len()) {
             let classes: Vec<u8> = last.labels.iter().map(|label| label.class).collect();
             drawn = timings.time("sketch", || sketch(&task.features.picked(&last.rows), &classes));

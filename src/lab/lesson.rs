@@ -118,10 +118,15 @@ impl<'a> Lesson<'a> {
         predictions.rows().map(decide).collect()
     }
 
-    /// The commonest class of the training rows, for every test row.
-    pub fn trivial_decisions(&self) -> Vec<u8> {
+    /// How the commonest class of the training rows fares as the only decision. Its utility is that of the safest
+    /// fixed decision, or a learner that merely hesitates would pass for one that knows something.
+    pub fn trivial(&self) -> (Vec<u8>, Confusion) {
         let count = |class: usize| self.labels.iter().filter(|label| usize::from(label.class) == class).count() as f64;
-        vec![first_largest((0..self.task.class_names.len()).map(count)) as u8; self.truth.len()]
+        let counts: Vec<f64> = (0..self.task.class_names.len()).map(count).collect();
+        let [commonest, safest] = [first_largest(counts.iter().copied()) as u8, self.benefits.best(&counts)]
+            .map(|class| vec![class; self.truth.len()]);
+        let confusion = Confusion { benefit: self.judged(&safest).benefit, ..self.judged(&commonest) };
+        (commonest, confusion)
     }
 
     pub fn judged(&self, decisions: &[u8]) -> Confusion {

@@ -50,8 +50,8 @@ impl LearnerKind {
             }
             Self::Forest => [1, 5, 25].map(|least_leaf| Box::new(Forest { least_leaf, ..Forest::default() }) as _),
             Self::AdaBoost => [2, 1, 4].map(|depth| Box::new(AdaBoost { rounds: 50, depth }) as _),
-            Self::Boosted => [(0.2, 3), (0.05, 3), (0.2, 6)]
-                .map(|(step, depth)| Box::new(Boosted { step, depth, ..Boosted::default() }) as _),
+            Self::Boosted => [(0.3, 3), (0.05, 3), (0.2, 6)]
+                .map(|(step, depth)| Box::new(Boosted { step, depth, least_gain: 0.0, ..Boosted::default() }) as _),
             Self::Neighbours => [5, 1, 15].map(|count| Box::new(Neighbours { count }) as _),
             Self::Svm => [1.0, 0.3, 10.0].map(|strictness| Box::new(SupportVectors { strictness }) as _),
             Self::Network => [0.1, 0.01, 1.0].map(|decay| Box::new(Network { decay }) as _),

@@ -92,17 +92,31 @@ impl Task {
         if named.is_empty() {
             return Err(said(format!("it has no column to predict \"{target}\" from")));
         }
+        // The order of a file's columns must not change what the learners draw at random.
+        named.sort_by(|a, b| a.0.cmp(&b.0));
         let (feature_names, columns) = named.into_iter().unzip();
+        let is_dated = !table.times.is_empty();
+        notices.extend(is_dated.then(|| {
+            Notice::remark(format!("{} has dates, so it is tested on later rows only, and never shuffled.", table.file))
+        }));
         Ok(Self {
             name: format!("{}: {target} in {} classes", table.file, setup.classes),
             feature_names,
             class_names: (1..=setup.classes).map(|class| format!("class {class}")).collect(),
             features: Features { columns },
-            splits: folds(rows.len(), setup),
+            splits: if is_dated { later_blocks(rows.len(), setup) } else { folds(rows.len(), setup) },
             notices,
             subject: Subject::Table(cut),
         })
     }
+}
+
+/// How far ahead the target looks is not known, so the last twentieth of the rows before each block goes unused.
+fn later_blocks(rows: usize, setup: &Setup) -> Vec<Split> {
+    let edge = |block: usize| rows * 2 / 5 + (rows - rows * 2 / 5) * block / setup.folds;
+    let split =
+        |block| Split { train: (0..edge(block) - rows / 20).collect(), test: (edge(block)..edge(block + 1)).collect() };
+    (0..setup.folds).map(split).collect()
 }
 
 fn folds(rows: usize, setup: &Setup) -> Vec<Split> {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{
     Examples, Features, Learner, Model, Predictions, Target, Tree,
     bins::Binned,
-    generator,
+    generator, mean_and_deviation,
     tree::{Grower, Growth, Sums},
 };
 use crate::progress::Progress;
@@ -26,6 +26,7 @@ impl Default for Forest {
 
 pub struct ForestModel {
     trees: Vec<Tree>,
+    centre: f64,
     /// `None` for numbers.
     classes: Option<usize>,
     /// Each feature's share of the fall in impurity.
@@ -81,17 +82,25 @@ impl Forest {
             Target::Numbers(_) => width.div_ceil(2),
         };
         let growth = Growth { depth: self.depth, least_gain: 0.0, least_weight: self.least_leaf as f64, penalty: 0.0 };
+        // Numbers far from zero would lose their differences to rounding when squared.
+        let (target, centre) = match &examples.target {
+            Target::Numbers(numbers) => {
+                let centre = mean_and_deviation(numbers).0;
+                (Target::Numbers(numbers.iter().map(|number| number - centre).collect()), centre)
+            }
+            classes => (classes.clone(), 0.0),
+        };
         let grow = |number: usize| {
             let (mut random, mut weights) = (generator(seed, number as u64), vec![f64::from(self.trees == 1); rows]);
             (0..rows).filter(|_| self.trees > 1).for_each(|_| weights[random.usize(..rows)] += 1.0);
-            progress.wanted().map(|()| weighted_tree(&binned, &examples.target, &weights, (growth, tried), &mut random))
+            progress.wanted().map(|()| weighted_tree(&binned, &target, &weights, (growth, tried), &mut random))
         };
         let (trees, gains): (Vec<Tree>, Vec<Vec<f64>>) =
             (0..self.trees).into_par_iter().map(grow).collect::<Option<Vec<_>>>()?.into_iter().unzip();
         let all = gains.iter().flatten().sum::<f64>().max(f64::MIN_POSITIVE);
         let importance =
             (0..width).map(|feature| gains.iter().map(|gains| gains[feature]).sum::<f64>() / all).collect();
-        Some(ForestModel { trees, classes: examples.target.classes(), importance })
+        Some(ForestModel { trees, centre, classes: examples.target.classes(), importance })
     }
 }
 
@@ -117,7 +126,7 @@ impl Model for ForestModel {
                     }
                 }
             }
-            values.iter_mut().for_each(|sum| *sum /= self.trees.len() as f64);
+            values.iter_mut().for_each(|sum| *sum = self.centre + *sum / self.trees.len() as f64);
         });
         Predictions { width, values }
     }

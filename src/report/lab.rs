@@ -116,7 +116,11 @@ pub fn lab_sentence(experiment: &Experiment, score: Score) -> String {
     else {
         return "No test row could be judged.".into();
     };
-    let baseline = if score == Score::TotalReturn { "buy-and-hold" } else { "always guessing the commonest class" };
+    let baseline = match score {
+        Score::TotalReturn => "buy-and-hold",
+        Score::Utility => "always making the same, safest decision",
+        _ => "always guessing the commonest class",
+    };
     let (lead, p_value) = best.lead_over(&experiment.baseline, score);
     let (title, figures) = (score.title().to_lowercase(), [value, trivial].map(|value| written(score, value)));
     let found = format!("The best {title} is {} ({}), against {} for {baseline}", figures[0], best.name(), figures[1]);

@@ -9,7 +9,7 @@ use super::{
     signs,
 };
 use crate::{
-    market::{Notice, Tape},
+    market::{Notice, Tape, format},
     progress::{Progress, Timings},
     strategies::Halt,
 };
@@ -28,6 +28,43 @@ impl Signed {
         let known = self.tape.sides.get(row).filter(|side| **side != 0);
         known.or_else(|| Some(&self.signs.last_key_value()?.1[row])).copied().unwrap_or(0)
     }
+}
+
+/// Why no accuracy of these tapes could be trusted, if there is such a reason.
+fn doubt(tapes: &[Tape]) -> Option<String> {
+    tapes.iter().enumerate().find_map(|(at, tape)| {
+        if let Some(twin) = tapes[..at].iter().find(|other| other.times == tape.times && other.price == tape.price) {
+            return Some(format!("{} has the same trades as {}. Give only one of them.", tape.name, twin.name));
+        }
+        let known = tape.sides.iter().filter(|side| **side != 0).count();
+        let agreeing =
+            || signs(tape, Rule::LeeReady).iter().zip(&tape.sides).filter(|(sign, side)| sign == side).count();
+        let fault = match known {
+            ..LEAST_ROWS => return None,
+            _ if !(tape.sides.contains(&1) && tape.sides.contains(&-1)) => "are all the same",
+            _ if 3 * agreeing() < known => {
+                "are the opposite of what its prices show, as if they named the order that waited"
+            }
+            _ => return None,
+        };
+        Some(format!(
+            "The sides in {} {fault}. Write buy or sell for whoever initiated, or leave the column out.",
+            tape.name
+        ))
+    })
+}
+
+fn unquoted(tape: &Tape) -> Option<Notice> {
+    let usable = tape.quotes.bid.iter().zip(&tape.quotes.ask).filter(|(bid, ask)| **bid > 0.0 && ask > bid).count();
+    let share = 1.0 - usable as f64 / tape.times.len() as f64;
+    let text = || {
+        format!(
+            "{} of the trades in {} have missing, locked or crossed quotes, and get the tick rule.",
+            format::share(share),
+            tape.name
+        )
+    };
+    (share > 0.05).then(|| Notice::warning(text()))
 }
 
 /// Judged trades and the errors among them, for each of some kinds of trade.
@@ -70,15 +107,13 @@ impl Signing {
         if let Some(obstacle) = wanted.iter().find_map(obstacle) {
             return Err(Halt::Refused(Notice::warning(obstacle)));
         }
+        doubt(&tapes).map_or(Ok(()), |doubt| Err(Halt::Refused(Notice::warning(doubt))))?;
         let rules: Vec<Rule> = Rule::all()
             .filter(|rule| obstacle(rule).is_none() && (wanted.is_empty() || wanted.contains(rule)))
             .collect();
         let mut notices: Vec<Notice> =
             obstacle(&Rule::Forest).filter(|_| wanted.is_empty()).map(Notice::remark).into_iter().collect();
-        let unquoted = tapes.iter().filter(|tape| !tape.has_quotes() && rules != [Rule::Tick]);
-        notices.extend(unquoted.map(|tape| {
-            Notice::warning(format!("{} has no quotes, so every rule is the tick rule there.", tape.name))
-        }));
+        notices.extend(tapes.iter().filter(|_| rules != [Rule::Tick]).filter_map(unquoted));
         let mut learnt = match rules.contains(&Rule::Forest) {
             true => Some(forest::learn(&tapes, top, progress, timings).ok_or(Halt::Cancelled)?),
             false => None,

@@ -48,6 +48,13 @@ impl ForecastScore {
     }
 
     pub fn of_columns(table: &DataTable, actual: &str, forecasts: &[String]) -> Result<Vec<(String, Self)>, Notice> {
+        if let Some(pair) = table.times.windows(2).find(|pair| pair[0] == pair[1]) {
+            let time = pair[0].label(pair[0] != pair[0].midnight());
+            return Err(Notice::warning(format!(
+                "{} has two rows for {time}. Forecasts need one row for each bar of one symbol.",
+                table.file
+            )));
+        }
         let actual = table.numbers(actual)?;
         forecasts.iter().map(|name| Ok((name.clone(), Self::of(actual, table.numbers(name)?)))).collect()
     }

@@ -207,6 +207,8 @@ fn forecasts_may_begin_later_than_their_values() {
     folder.write("f.csv", "date,close,a,b\n2021-01-04,8,,\n2021-01-05,10,12,7\n2021-01-06,9,11,8\n");
     let scores = json(&folder, "relative-profit f.csv --actual close --forecast a --forecast b");
     assert_eq!((&scores["a"]["mean"], &scores["b"]["mse"]), (&json!(1.0 / 3.0), &json!(5.0)));
+    folder.write("g.csv", "date,time,close,a\n2021-01-04,11:00,9,11\n2021-01-04,10:00,10,12\n2021-01-04,09:00,8,\n");
+    assert_eq!(json(&folder, "relative-profit g.csv --actual close --forecast a")["a"], scores["a"]);
     assert!(run(&folder, "relative-profit f.csv --actual close --forecast c").2.contains("\"c\""));
 }
 
@@ -223,8 +225,11 @@ fn the_lab_on_one_series_and_across_tables() {
         results[0]["total_return"].is_f64() && lab["baseline"]["accuracy"].as_f64() > results[0]["accuracy"].as_f64()
     );
     let across =
-        json(&folder, "compare AAPL.csv --target close --classes 2,3,5 --learner tree,boosted --folds 2 -o ranks.svg");
-    assert_eq!(across["ranking"]["contenders"][4], json!(["Baseline", 5.0]));
+        json(&folder, "compare AAPL.csv --target volume --classes 2,3,5 --learner tree,boosted --folds 2 -o ranks.svg");
+    assert_eq!(
+        (&across["ranking"]["data_sets"], across["ranking"]["contenders"].as_array().unwrap().len()),
+        (&json!(3), 5)
+    );
     assert!(folder.read("ranks.svg").contains("critical difference"));
     assert_eq!(run(&folder, "forecast AAPL.csv --learner adaboost --approach regression").0, 2);
 }

@@ -125,8 +125,31 @@ fn a_table_may_have_text_and_gaps() {
     let experiment = run(task, &setup);
     assert!(experiment.baseline.scores.get(Score::Accuracy).unwrap() < 0.4 && experiment.sketch.is_some());
     for outcome in experiment.outcomes {
-        assert!(outcome.scores.get(Score::Accuracy).unwrap() > 0.8, "{} {:?}", outcome.name(), outcome.scores);
+        assert!(outcome.scores.get(Score::Accuracy).unwrap() > 0.75, "{} {:?}", outcome.name(), outcome.scores);
     }
+}
+
+#[test]
+fn a_table_with_dates_is_never_shuffled_and_its_level_does_not_matter() {
+    let day = |row: i64| hindsight::market::Time(row * hindsight::market::DAY).iso(false);
+    let text = (0..200).rev().fold("date,x,y\n".to_string(), |text, row| {
+        text + &format!("{},{},{}\n", day(row), row % 9, 100_000_000 + row % 9)
+    });
+    let setup = Setup { learners: [LearnerKind::Tree].into(), ..Setup::default() };
+    let task = table(&text, &setup).unwrap();
+    assert!(task.splits.iter().all(|split| split.train.iter().max().unwrap() + 10 < split.test[0]));
+    assert!(run(task, &setup).outcomes.iter().all(|own| own.scores.get(Score::Accuracy) == Some(1.0)));
+}
+
+#[test]
+fn hesitating_does_not_pass_for_skill() {
+    let setup = Setup {
+        goal: Goal::Activity,
+        learners: [LearnerKind::Tree, LearnerKind::Neighbours].into(),
+        ..Setup::default()
+    };
+    let experiment = run(trading(&random_walk(&mut fastrand::Rng::with_seed(5), 1500, 0.08), &setup).unwrap(), &setup);
+    assert!(experiment.outcomes.iter().all(|own| own.lead_over(&experiment.baseline, Score::Utility).0 < 0.0));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn the_forest_beats_the_rules_and_never_reads_the_sides_that_it_signs() {
     assert!(Rule::CLASSIC.iter().all(|rule| both.accuracy(*rule) < both.accuracy(Rule::Forest)));
     assert_eq!(both.places()[0].trades.iter().sum::<usize>(), both.trades());
 
-    tapes[1].sides.iter_mut().for_each(|side| *side = -*side);
+    fastrand::Rng::with_seed(1).shuffle(&mut tapes[1].sides);
     assert_eq!(signed(tapes.clone()).tapes[1].signs, both.tapes[1].signs);
 
     tapes[1].sides.clear();
@@ -80,6 +80,20 @@ fn a_trade_takes_the_last_quote_strictly_before_it() {
     assert_eq!(joined.tapes[0].tape.quotes.age[1..], [2.0, 1.0]);
     assert_eq!(signed(read(&[trades]).unwrap()).rules, [Rule::Tick]);
     assert!(read(&[quotes]).unwrap_err().text.contains("only quotes"));
+}
+
+#[test]
+fn sides_are_read_in_their_codes_and_doubtful_tapes_are_refused() {
+    for [buy, sell] in [["B", "A"], ["1", "0"], ["1", "-1"], ["A", "V"]] {
+        let text = format!("time,price,side\n2024-03-14 09:30:00,10,{buy}\n2024-03-14 09:30:01,9,{sell}\n");
+        assert_eq!(Importer::default().tapes(&[Folder::new().source("t.csv", text)]).unwrap().0[0].sides, [1, -1]);
+    }
+    let refusal =
+        |tapes| format!("{:?}", Signing::new(tapes, &[Rule::Tick], 1, &Progress::default(), &Timings::default()).err());
+    let mut tape = simulated_tapes().remove(0);
+    assert!(refusal(vec![tape.clone(), tape.clone()]).contains("the same trades"));
+    tape.sides.iter_mut().for_each(|side| *side = -*side);
+    assert!(refusal(vec![tape]).contains("the opposite"));
 }
 
 #[test]

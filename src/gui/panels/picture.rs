@@ -59,7 +59,7 @@ pub fn table_beside(app: &App, ui: &mut Ui, table: &Table) {
         let texts = table.rows.iter().take(40).map(|row| &row[column].text).chain([&table.headers[column]]);
         texts.map(|text| widgets::text_width(ui, text)).fold(0.0, f32::max) + 14.0 + ui.spacing().item_spacing.x
     };
-    let width = (0..table.headers.len()).map(widest).sum::<f32>() + 30.0;
+    let width = (0..table.headers.len()).map(widest).sum::<f32>() + 48.0;
     if ui.available_width() - width < 540.0 {
         table_under(app, ui, table, 0.34, None);
     } else {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{Button, Frame, Label, RichText, Ui};
 
-use super::picture::{export_buttons, table_under};
+use super::picture::{export_buttons, table_beside};
 use crate::{
     chart::{self, Caption, Page, Scene},
     gui::{
@@ -115,7 +115,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
         say(ui, report::signing_sentence(&signs.signing));
     });
     if let Some(table) = table(app).filter(|_| app.view.signing_page == SigningPage::Accuracy) {
-        table_under(app, ui, table, 0.3, None);
+        table_beside(app, ui, table);
     }
     picture(app).into_iter().for_each(|picture| super::picture::show(app, ui, &picture, actions));
 }
