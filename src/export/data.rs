@@ -69,10 +69,7 @@ pub fn table_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     writer.write_record(table.headers.iter().map(|header| inert(header).into_owned()))?;
     for row in &table.rows {
         writer.write_record(row.iter().map(|cell| match cell.is_figure {
-            // Twelve digits hold every cent, and none of the noise of binary fractions.
-            true => {
-                cell.number.map(|number| crate::market::format::rounded(number, 12).to_string()).unwrap_or_default()
-            }
+            true => cell.number.map(|number| denoised(number).to_string()).unwrap_or_default(),
             false => inert(&cell.text).into_owned(),
         }))?;
     }
@@ -257,4 +254,9 @@ impl Dataset {
         let mut frame = DataFrame::new(self.rows, self.columns.into_par_iter().map(column).collect())?;
         ParquetWriter::new(out).with_compression(ParquetCompression::Snappy).finish(&mut frame).map(drop)
     }
+}
+
+/// Twelve digits drop the noise of binary fractions, and below a billion they keep every cent.
+fn denoised(number: f64) -> f64 {
+    if number.abs() < 1e9 { crate::market::format::rounded(number, 12) } else { number }
 }

@@ -342,6 +342,9 @@ fn random_actions_leave_no_panic_and_no_stale_figure() {
         ReviewScreen,
         CompareScreen,
         AccountScreen,
+        StrategiesScreen,
+        LabScreen,
+        SigningScreen,
         OpenSample,
         Reload,
     ];
