@@ -66,6 +66,8 @@ fn whole_blocks(range: Range<usize>) -> (Range<usize>, [Range<usize>; 2]) {
 }
 
 impl Extents {
+    /// The values or blocks in each block.
+    pub const FAN: usize = FAN;
     pub fn of<T: Copy + Into<f64>>(values: &[T]) -> Self {
         let mut levels = Vec::new();
         let mut level: Vec<Extent> = values.chunks_exact(FAN).map(Extent::of).collect();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     chart::{Point, ticks::Axis},
-    market::Extent,
+    market::{Extent, Extents},
 };
 
 /// Runs of equally many bars. They are counted from bar 0, so panning does not change which bars share a column.
@@ -30,7 +30,9 @@ impl Columns {
     /// Each column is one bar, or as many as make it `width` points wide.
     pub fn new(x: Axis, bars: Range<usize>, width: f32) -> Self {
         let size = (x.values.span() * f64::from(width / (x.end - x.start))).ceil().max(1.0) as usize;
-        Self { x, bars, size }
+        // Whole blocks of the pyramids spare reading single bars, for columns at most a quarter wider.
+        let block = Extents::FAN.pow((size / 4).max(1).ilog(Extents::FAN));
+        Self { x, bars, size: size.next_multiple_of(block) }
     }
 
     /// With one more bar at each end, within `all`, so that a line runs to the edge.

@@ -107,6 +107,10 @@ fn metrics(app: &App, ui: &mut Ui, review: &Review) {
     };
     let mut widths: Vec<f32> = (1..table.headers.len()).map(width).collect();
     widths.insert(0, (ui.available_width() - widths.iter().sum::<f32>()).max(30.0));
+    // The names come before the last columns, which the Compare screen also has.
+    while widths[0] < 88.0 && widths.len() > 4 {
+        widths[0] += widths.pop().unwrap_or(0.0);
+    }
     let sum = rows.iter_mut().map(|row| &mut row[0].text).find(|title| *title == Metric::TotalReturn.title());
     if let Some(title) = sum.filter(|title| widgets::text_width(ui, title) > widths[0]) {
         *title = if widgets::text_width(ui, "Sum of returns") > widths[0] { "Sum" } else { "Sum of returns" }.into();
