@@ -6,15 +6,16 @@ use std::sync::{Arc, LazyLock};
 
 use divan::Bencher;
 use hindsight::{
-    chart::{Focus, Look, Page, PriceChart, Subject, Theme, Viewport},
+    chart::{Look, Page, Subject, Theme, review_chart},
     export::{ImageFormat, ImageSize},
-    import::{self, Importer, Source},
+    import::{Importer, Inputs, Source},
     indicators::{self, Degrees, Indicators, Periods},
     market::{DateRange, Method, Rules, Side},
+    opened::Opened,
     progress::{Progress, Timings},
     review::{
         Activity, Assumptions, ExitRule, Judgement, Ledger, MapFigure, MapRequest, Performance, PolicyMap, Review,
-        Study, swings,
+        swings,
     },
 };
 
@@ -28,12 +29,11 @@ struct Market {
 
 impl Market {
     fn new(close: &[f64], minutes: i64, round_trips: usize) -> Self {
-        let (folder, importer) = (tempfile::tempdir().unwrap(), Importer::default());
+        let folder = tempfile::tempdir().unwrap();
         let files = simulated::write_files(folder.path(), close, minutes, round_trips).unwrap().map(Source::file);
-        let trades = [Arc::new(importer.trades(&files[1]).unwrap())];
-        let paired = import::pair(&importer.prices(&files[0]).unwrap(), &trades, &Default::default()).unwrap();
-        let ledger = Arc::new(Ledger::new(paired.fills.unwrap().unwrap(), 0.0));
-        let study = Arc::new(Study::new(paired.series, DateRange::default(), Some(ledger)).unwrap());
+        let inputs = Inputs { prices: Some(files[0].clone()), trades: files[1..].into(), ..Inputs::default() };
+        let opened = Opened::read(Importer::default(), inputs).unwrap();
+        let (study, _) = opened.study(&opened.trades, DateRange::default(), &Timings::default()).unwrap();
         Self {
             files,
             review: Arc::new(Review::new(study, Rules::default(), Assumptions::default(), &Timings::default())),
@@ -86,17 +86,8 @@ fn render_png(bencher: Bencher, bars: usize) {
     let indicators =
         Indicators::new(review.study.series.clone(), Periods::default(), look.wanted(), None, &Timings::default());
     let (subject, size) = (&Subject::new(review), ImageSize { width: 1600, height: 900 });
-    let chart = PriceChart {
-        subject,
-        indicators: Some(&indicators),
-        look,
-        viewport: Viewport::of(0..bars),
-        focus: Focus::default(),
-    };
-    bencher.bench_local(|| {
-        ImageFormat::Png
-            .encode(&chart.lay_out(&Page { size: size.in_points(), theme: Theme::DARK, caption: None }).0, size)
-    });
+    let page = Page { size: size.in_points(), theme: Theme::DARK, caption: None };
+    bencher.bench_local(|| ImageFormat::Png.encode(&review_chart(&page, subject, Some(&indicators), look), size));
 }
 
 /// 30 × 30 on 20 years of daily bars with 100 round trips, with the out-of-sample check.

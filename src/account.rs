@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
@@ -88,8 +89,7 @@ impl Overview {
         let paths = listing.map_err(|notice| notices.push(notice)).ok().flatten().unwrap_or_default();
         let is_only_symbol = by_symbol.len() == 1;
         progress.expect(by_symbol.len());
-        let mut holdings = Vec::new();
-        for (symbol, fills) in by_symbol {
+        let holding = |(symbol, fills): (Arc<str>, Vec<Fill>)| {
             // A multiplier, a split or an opening holding is stated for one symbol.
             let is_stated_for = is_only_symbol || adjustments.symbol.as_deref() == Some(&*symbol);
             let adjustments = Adjustments {
@@ -116,14 +116,16 @@ impl Overview {
                     )
                 }
             };
-            let record = Record::without_prices(ledger);
+            progress.step()?;
+            Some(Holding { symbol: symbol.to_string(), record: Record::without_prices(ledger), prices, reviewed })
+        };
+        let holdings: Vec<Holding> = by_symbol.into_par_iter().map(holding).collect::<Option<_>>()?;
+        for Holding { symbol, record, .. } in &holdings {
             let named =
                 |notice: &Notice| Notice { text: format!("{symbol}: {}", notice.text), fixes: Vec::new(), ..*notice };
             notices.extend(
                 record.notices.iter().map(|notice| if is_only_symbol { notice.clone() } else { named(notice) }),
             );
-            holdings.push(Holding { symbol: symbol.to_string(), record, prices, reviewed });
-            progress.step()?;
         }
         Some(Self { holdings, notices })
     }

@@ -1,47 +1,63 @@
-//! Hindsight shows a trader what was there to be had.
-//!
-//! The window and the command line are two faces on the calls below. A module uses only those listed before it in
-//! `docs/architecture.md`.
+//! Hindsight shows a trader what was there to be had: given a minimum return, a maximum drawdown and a cost, the best
+//! positions that those rules allowed, beside the trader's own.
 //!
 //! ```
-//! use std::sync::Arc;
+//! use hindsight::{Position, Rules, Trading};
 //!
-//! use hindsight::{
-//!     import::{self, Adjustments, Importer, Origin, Source},
-//!     market::{DateRange, Rules},
-//!     progress::Timings,
-//!     review::{Assumptions, Ledger, Review, Study},
-//! };
+//! let trading = Trading::sample()?; // or Trading::open("prices.csv".as_ref(), &["trades.csv".into()])?
+//! let findings = trading.review(Rules { min_return: 0.06, max_drawdown: 0.04, ..Rules::default() })?;
+//! println!("{}", findings.sentence());
 //!
-//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let importer = Importer::default();
-//! let prices = importer.prices(&Source::new(Origin::SamplePrices))?; // or Source::file("prices.csv")
-//! let trades = Arc::new(importer.trades(&Source::new(Origin::SampleTrades))?);
-//! let paired = import::pair(&prices, &[trades], &Adjustments::default())?;
-//! let ledger = paired.fills.transpose()?.map(|fills| Arc::new(Ledger::new(fills, 0.0)));
-//! let study = Arc::new(Study::new(paired.series, DateRange::default(), ledger)?);
-//!
-//! let review = Review::new(study, Rules::default(), Assumptions::default(), &Timings::default());
-//! let verdict = review.verdict().ok_or("no trades")?;
-//! assert!(verdict.made < verdict.allowed);
-//! println!("{}", verdict.sentence());
-//! # Ok(())
-//! # }
+//! let returns = |positions: &[Position]| positions.iter().map(Position::weighted_return).sum::<f64>();
+//! assert!(returns(findings.positions()) < returns(findings.optimum()));
+//! assert!(findings.json()["optimal"]["metrics"]["sharpe"].is_number());
+//! # Ok::<(), hindsight::Error>(())
 //! ```
+//!
+//! Without its default feature, `window`, the crate builds with no graphics libraries.
 
+#![warn(missing_docs)]
+
+mod library;
+
+pub use library::{Error, Findings, Trading};
+pub use market::{Method, Rules, Side, Sides};
+pub use review::Position;
+
+// The program, the tests, the benchmarks and the fuzzers reach these modules. They are no part of the library's
+// interface, and change freely.
+#[doc(hidden)]
 pub mod account;
+#[doc(hidden)]
 pub mod chart;
+#[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
 pub mod export;
+#[cfg(feature = "window")]
+#[doc(hidden)]
 pub mod gui;
+#[doc(hidden)]
 pub mod import;
+#[doc(hidden)]
 pub mod indicators;
+#[doc(hidden)]
 pub mod lab;
+#[doc(hidden)]
 pub mod learn;
+#[doc(hidden)]
 pub mod market;
+#[doc(hidden)]
+pub mod opened;
+#[doc(hidden)]
 pub mod progress;
+#[doc(hidden)]
 pub mod report;
+#[doc(hidden)]
 pub mod review;
+#[doc(hidden)]
 pub mod signing;
+#[doc(hidden)]
 pub mod strategies;
+#[doc(hidden)]
 pub mod workspace;

@@ -8,6 +8,8 @@ use std::{
     time::Instant,
 };
 
+use crate::market::Notice;
+
 /// Shared between a piece of work and whoever waits for it.
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -38,6 +40,24 @@ impl Progress {
     pub fn fraction(&self) -> Option<f32> {
         let total = self.total.load(Relaxed);
         (total > 0).then(|| self.done.load(Relaxed) as f32 / total as f32)
+    }
+}
+
+/// Why there is no result.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Halt {
+    Refused(Notice),
+    Cancelled,
+}
+
+impl Halt {
+    /// As the result of work that can be cancelled.
+    pub fn settled<T>(result: Result<T, Self>) -> Option<Result<T, Notice>> {
+        match result {
+            Ok(value) => Some(Ok(value)),
+            Err(Self::Refused(notice)) => Some(Err(notice)),
+            Err(Self::Cancelled) => None,
+        }
     }
 }
 

@@ -21,7 +21,7 @@ pub use explain::{
 pub use lab::{confusion_chart, ranking_chart, sketch_chart};
 pub use look::{Layer, Look, Pane, Scale, Viewport};
 pub use plot::{Caption, Page};
-pub use price::{Focus, Geometry, Marker, PriceChart, Subject};
+pub use price::{Focus, Geometry, Marker, PriceChart, Subject, review_chart};
 pub use scene::{Align, Color, Dash, Group, Hit, Point, Rect, Scene, Shape, Stroke, Target, Text};
 pub use signing::{errors_chart, importance_chart, signing_chart};
 pub use strategy::{

@@ -157,6 +157,8 @@ pub enum Command {
         #[arg(long, value_name = "FOLDER")]
         prices: Option<PathBuf>,
     },
+    /// Print a script with which a shell completes commands and options
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(clap::Args)]

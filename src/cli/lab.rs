@@ -7,9 +7,8 @@ use serde_json::{Value, json};
 use super::{
     Stop,
     args::Picture,
-    commands::{Run, finished},
-    loading::{Loaded, rules},
     print,
+    run::{Run, finished},
 };
 use crate::{
     chart::{self, Caption},
@@ -17,8 +16,8 @@ use crate::{
     import::DataTable,
     lab::{Approach, Experiment, Goal, LearnerKind, Outcome, Ranking, Score, Setup, Task},
     market::Rate,
+    progress::Halt,
     report,
-    strategies::Halt,
 };
 
 #[derive(clap::Args)]
@@ -125,9 +124,8 @@ fn experiment_json(experiment: &Experiment, score: Score) -> Value {
 impl Run<'_> {
     fn task(&self, path: &Path, target: Option<&String>, setup: &Setup) -> Result<Task, Stop> {
         let Some(target) = target else {
-            let (study, notices) =
-                Loaded::read(Some(path), &[], self.shared, self.timings)?.study(&[], self.shared, self.timings)?;
-            let task = Task::of_trading(&study, rules(Some(&study), self.shared)?, setup)?;
+            let (study, notices) = self.study(&self.open(Some(path), &[])?, &[])?;
+            let task = Task::of_trading(&study, self.rules(Some(&study))?, setup)?;
             return Ok(Task { notices, ..task });
         };
         let table = self.timings.time("read", || DataTable::read(&self.shared.import.source(path, None)))?;

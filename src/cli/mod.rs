@@ -1,19 +1,25 @@
 //! The command line: the same engine with no display.
 
+mod account;
 mod args;
-mod commands;
+mod comparison;
 mod lab;
-mod loading;
 mod print;
+mod review;
+mod run;
 mod sign;
 mod strategy;
 
-use std::{io, process::ExitCode};
+use std::{
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+};
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::{export::ExportError, import::ImportError, market::Notice, progress::Timings};
-use args::Args;
+use args::{Args, Command, Shared};
+use run::Run;
 
 /// Why a command stopped.
 #[derive(Debug)]
@@ -59,11 +65,40 @@ impl From<io::Error> for Stop {
     }
 }
 
+fn carry_out(command: &Command, shared: &Shared, timings: &Timings) -> Result<(), Stop> {
+    let mut run = Run { shared, timings, out: BufWriter::with_capacity(1 << 16, io::stdout()) };
+    match command {
+        Command::Review { files, html } => run.review(files, html.as_deref()),
+        Command::Signals { files, output } => run.signals(files, output.as_deref()),
+        Command::Fills { trades, output } => run.fills(trades, output.as_deref()),
+        Command::Chart { files, output, picture, layers, scale } => run.chart(files, output, picture, layers, *scale),
+        Command::SideBySide { prices, record, strategy, metric, output, picture, trial } => {
+            run.side_by_side(prices, record, (strategy, trial), *metric, output.as_deref(), picture)
+        }
+        Command::Backtest(args) => run.backtest(args),
+        Command::RelativeProfit { table, actual, forecast } => run.relative_profit(table, actual, forecast),
+        Command::Forecast { file, lab } => run.forecast(file, lab),
+        Command::Compare { files, lab } => run.compare(files, lab),
+        Command::Sign(args) => run.sign(args),
+        Command::PolicyMap { files, figure, steps, output, picture } => {
+            run.policy_map(files, *figure, *steps, output.as_deref(), picture)
+        }
+        Command::Account { trades, prices } => run.account(trades, prices.as_deref()),
+        Command::Completions { shell } => {
+            // The generator panics where it cannot write, as to a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Args::command(), "hindsight", &mut script);
+            Ok(run.out.write_all(&script)?)
+        }
+    }?;
+    Ok(run.out.flush()?)
+}
+
 /// Runs the program on the process's arguments. `window` opens the window on some files.
 pub fn run(window: impl FnOnce(Vec<crate::import::Source>) -> Result<(), String>) -> ExitCode {
     let (args, timings) = (Args::parse(), Timings::default());
     let outcome = match &args.command {
-        Some(command) => commands::run(command, &args.shared, &timings),
+        Some(command) => carry_out(command, &args.shared, &timings),
         None if args.shared.has_review_options() => Err(Stop::BadUsage("The policy, dates and output options go with a command, such as `hindsight review PRICES`. In the window they are controls.".into())),
         None => window(args.files.iter().map(|path| args.shared.import.source(path, None)).collect()).map_err(|cause| {
             let commands = "Without one, use `hindsight review`, `chart`, `signals` or `fills`; `hindsight --help` lists them all.";

@@ -5,15 +5,14 @@ use std::path::PathBuf;
 use serde_json::{Map, json};
 
 use super::{
-    Stop,
-    commands::{Run, finished},
-    print,
+    Stop, print,
+    run::{Run, finished},
 };
 use crate::{
     export::{Dataset, Format, write_file},
+    progress::Halt,
     report,
     signing::{Rule, Signing, TOP_FEATURES},
-    strategies::Halt,
     workspace::Home,
 };
 

@@ -7,18 +7,19 @@ use serde_json::json;
 use super::{
     Stop,
     args::Picture,
-    commands::{Run, finished},
-    loading::{Loaded, rules},
     print,
+    run::{Run, finished},
 };
 use crate::{
     chart::{self, Caption},
     export::{self, Dataset, Format, ImageFormat},
     import::DataTable,
     market::{Fill, Notebook},
+    opened::Opened,
+    progress::Halt,
     report,
     review::{Judgement, Review, Study},
-    strategies::{Backtest, Costs, Detail, ForecastScore, Halt, Models, Strategy, Sweep, Symbols, TreeInputs, Trial},
+    strategies::{Backtest, Costs, Detail, ForecastScore, Models, Strategy, Sweep, Symbols, TreeInputs, Trial},
 };
 
 #[derive(clap::Args)]
@@ -121,13 +122,13 @@ impl Run<'_> {
     pub(super) fn backtest(&mut self, args: &BacktestArgs) -> Result<(), Stop> {
         args.output.as_deref().map(ImageFormat::of).transpose()?;
         args.fills.as_deref().map(Format::of).transpose()?;
-        let loaded = Loaded::read(Some(&args.prices), &[], self.shared, self.timings)?;
-        let (study, notices) = loaded.study(&[], self.shared, self.timings)?;
-        let rules = rules(Some(&study), self.shared)?;
+        let opened = self.open(Some(&args.prices), &[])?;
+        let (study, notices) = self.study(&opened, &[])?;
+        let rules = self.rules(Some(&study))?;
         let trial = args.trial.trial(args.strategy, study.policy(rules).cost)?;
         if args.sweep {
             print::notices(notices);
-            return self.sweep(args, &loaded, &study, trial);
+            return self.sweep(args, &opened, &study, trial);
         }
         let backtest = self.run_trial(&study, trial)?;
         let review =
@@ -136,10 +137,10 @@ impl Run<'_> {
         let judgement = self.timings.time("skill", || finished(|progress| Judgement::new(&review, progress)))?;
         if let Some((path, (record, _))) = args.fills.as_deref().zip(review.traded()) {
             let fills: Vec<Fill> = record.ledger.fills.iter().map(|execution| execution.fill.clone()).collect();
-            self.write_dataset(Dataset::fills(&fills), Some(path), &loaded)?;
+            self.write_dataset(Dataset::fills(&fills), Some(path), &opened)?;
         }
         if let Some(path) = &args.output {
-            self.write_chart(path, &args.picture, Caption::of(&review, &[]), &loaded.paths(), |page| {
+            self.write_chart(path, &args.picture, Caption::of(&review, &[]), &opened.paths(), |page| {
                 chart::equity_chart(page, &backtest, &review)
             })?;
         }
@@ -156,7 +157,7 @@ impl Run<'_> {
         self.print_review(&review, &judgement, &[])
     }
 
-    fn sweep(&mut self, args: &BacktestArgs, loaded: &Loaded, study: &Study, trial: Trial) -> Result<(), Stop> {
+    fn sweep(&mut self, args: &BacktestArgs, opened: &Opened, study: &Study, trial: Trial) -> Result<(), Stop> {
         if args.strategy != Strategy::Hmm {
             return Err(Stop::BadUsage("--sweep goes with the strategy hmm.".into()));
         }
@@ -164,7 +165,7 @@ impl Run<'_> {
             Halt::settled(Sweep::new(&study.series, study.range.clone(), trial, progress, self.timings))
         })??;
         if let Some(path) = &args.output {
-            self.write_chart(path, &args.picture, Caption::of_trial(study, &trial), &loaded.paths(), |page| {
+            self.write_chart(path, &args.picture, Caption::of_trial(study, &trial), &opened.paths(), |page| {
                 chart::pairs_chart(page, &sweep)
             })?;
         }

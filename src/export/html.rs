@@ -4,7 +4,7 @@ use minijinja::{Environment, Value, context, value::Serde};
 
 use super::svg;
 use crate::{
-    chart::{self, Caption, Focus, Look, Page, PriceChart, Subject, Theme, Viewport},
+    chart::{self, Caption, Look, Page, Subject, Theme},
     import::Inputs,
     indicators::Indicators,
     market::{Notebook, Notice, format},
@@ -31,13 +31,7 @@ pub fn html_report(contents: &Contents) -> std::io::Result<String> {
     let page = |size: [f32; 2]| Page { size, theme: Theme::LIGHT, caption: None };
     // The SVG writer has escaped all text in a scene.
     let drawn = |scene: chart::Scene| Value::from_safe_string(svg(&scene));
-    let price = PriceChart {
-        subject,
-        indicators,
-        look,
-        viewport: Viewport::of(review.study.range.clone()),
-        focus: Focus::default(),
-    };
+
     let (mut charts, mut tables) = (Vec::new(), Vec::new());
     let cut = |table: Table, all: usize| Table {
         title: if all > MOST_ROWS { format!("{} (the first {MOST_ROWS} of {all})", table.title) } else { table.title },
@@ -88,7 +82,7 @@ pub fn html_report(contents: &Contents) -> std::io::Result<String> {
         title => Caption::of(review, &[]).subject,
         sentences => Serde(sentences.into_iter().flatten().collect::<Vec<_>>()),
         warnings => Serde(notices.iter().map(|notice| &notice.text).collect::<Vec<_>>()),
-        price => drawn(price.lay_out(&page([1200.0, 700.0])).0),
+        price => drawn(chart::review_chart(&page([1200.0, 700.0]), subject, indicators, look)),
         metrics => Serde(report::metrics_table(review, true)),
         gap => Serde(report::gap_table(review).map(|(table, _)| table)),
         wide_charts => has_trades.then(|| [chart::gap_chart(&page([1200.0, 300.0]), review), chart::scores_chart(&page([1200.0, 520.0]), judgement)]).into_iter().flatten().map(drawn).collect::<Value>(),

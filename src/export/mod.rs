@@ -1,6 +1,7 @@
 //! Scenes as SVG, PNG and PDF; tables as CSV, JSON and Parquet; the review as one HTML page.
 
 mod data;
+mod datasets;
 mod html;
 mod image;
 mod json;
@@ -12,7 +13,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use data::{Dataset, Format, Values, table_csv};
+pub use data::{Dataset, Format, table_csv};
 pub use html::{Contents as ReportContents, html_report};
 pub use image::{FONTS, ImageFormat, ImageSize, pixels};
 pub use json::{backtest_json, overview_json, review_json};
@@ -31,6 +32,8 @@ pub enum ExportError {
 fn reason(error: &io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "its folder does not exist".into(),
+        io::ErrorKind::StorageFull => "the disk is full".into(),
+        io::ErrorKind::ReadOnlyFilesystem => "the disk is read-only".into(),
         io::ErrorKind::Other => error.to_string(),
         kind => kind.to_string(),
     }

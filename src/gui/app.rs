@@ -5,13 +5,14 @@ use std::{path::PathBuf, sync::Arc, time::Instant};
 use eframe::egui::{self, Context, Ui};
 
 use super::{
-    Action, Command, command,
+    Action, Command,
+    chores::Chore,
+    command,
     dialogs::{self, Dialog},
-    exporting::Export,
     history::History,
     job::{Job, Same, Watched},
     loading::{Library, Problem},
-    opening::{Opening, first_look},
+    opening::Opening,
     panels::{self, Scratch},
     runtime::{Reviewed, Runtime},
     saving::{Autosave, Snapshot},
@@ -19,15 +20,11 @@ use super::{
 };
 use crate::{
     chart::{Theme, Viewport},
-    export::ExportError,
     import::Source,
     market::{Notebook, Notice},
     review::{Cause, Review},
     workspace::{Document, Home, Preferences, Restored, Screen, View},
 };
-
-/// A file being written, or an image being made for the clipboard.
-pub(super) type Chore = (Job<(), Result<String, ExportError>>, Option<PathBuf>);
 
 pub struct App {
     pub(super) context: Context,
@@ -55,10 +52,11 @@ pub struct App {
     pub(super) scratch: Scratch,
     // Work.
     pub(super) runtime: Runtime,
-    first_look: Job<Document, Document>,
+    pub(super) first_look: Job<Document, Document>,
     pub(super) chores: Vec<Chore>,
     autosave: Autosave,
     title: String,
+    size: Option<[u16; 2]>,
     was_engaged: bool,
 }
 
@@ -115,6 +113,7 @@ impl App {
             chores: Vec::new(),
             autosave: Autosave::new(home.clone(), state),
             title: String::new(),
+            size: None,
             was_engaged: false,
             home,
         };
@@ -220,98 +219,16 @@ impl App {
     /// Collects finished work, and starts what the state now calls for.
     pub(super) fn advance(&mut self) {
         let context = self.context.clone();
-        if let Some(mut opening) = self.opening.take() {
-            opening.update(&context, &self.runtime.library).into_iter().for_each(|error| self.complain(error));
-            if let Some(cause) = opening.inspection.take_failure() {
-                self.complain(Notice::warning(format!("The file could not be read: {cause}.")));
-                opening.advance(false);
-                context.request_repaint();
-            }
-            if !opening.waiting.is_empty() {
-                self.opening = Some(opening);
-            } else if let Some((document, is_new)) = opening.into_document(self.document.clone()) {
-                document
-                    .files()
-                    .iter()
-                    .filter(|path| !self.document.files().contains(path))
-                    .for_each(|path| self.preferences.remember(path));
-                if is_new { self.arriving = Some(document) } else { self.set_document(document) }
-            }
-        }
-        if let Some(arriving) = self.arriving.clone() {
-            let (library, are_prices_new) =
-                (self.runtime.library.clone(), arriving.inputs.prices != self.document.inputs.prices);
-            self.first_look.want(&context, arriving.clone(), move |document, _| {
-                Some(first_look(&library, document.clone(), are_prices_new))
-            });
-            let ready = self
-                .first_look
-                .result(&arriving)
-                .map(|ready| (**ready).clone())
-                .or(self.first_look.take_failure().map(|_| arriving));
-            if let Some(Document { inputs, dates, rules, proposed, look, .. }) = ready {
-                self.view.screen = match self.view.screen {
-                    _ if inputs.prices.is_none() => Screen::Account,
-                    screen @ (Screen::Strategies | Screen::Lab) if inputs.trades.is_empty() => screen,
-                    _ => Screen::Review,
-                };
-                // A review of other files must not be saved over the last one's workspace unasked.
-                let had = &self.document.inputs;
-                let is_dropped = |old: &Source| inputs.sources().all(|new| new.origin != old.origin);
-                self.preferences.workspace.take_if(|_| had.sources().any(is_dropped));
-                let kept = Document { reviewed: None, ..self.document.clone() };
-                self.set_document(Document { inputs, dates, rules, proposed, look, ..kept });
-                self.arriving = None;
-                self.first_look.clear();
-            }
-        }
+        self.read_on();
+        self.take_arrival();
         self.runtime.update(&context, &self.document, &self.view, &self.notebook, self.cause);
         let mut failures: Vec<String> = self.runtime.jobs().into_iter().filter_map(|job| job.take_failure()).collect();
-        for (mut job, workspace) in std::mem::take(&mut self.chores) {
-            job.want(&context, (), |_, _| None);
-            match job.last().map(|outcome| outcome.as_ref()) {
-                Some(Ok(done)) => {
-                    self.toast = Some((done.clone(), Instant::now()));
-                    workspace
-                        .inspect(|path| self.preferences.remember(path))
-                        .into_iter()
-                        .for_each(|path| self.preferences.workspace = Some(path));
-                }
-                Some(Err(error)) => {
-                    self.after_chores = None;
-                    self.complain(Notice::warning(error.to_string()))
-                }
-                None if job.is_running() => self.chores.push((job, workspace)),
-                None => failures.extend(job.take_failure()),
-            }
-        }
-        if let Some(document) = self.after_chores.take_if(|_| self.chores.is_empty()) {
-            // The file may have had this name before.
-            self.runtime.loaded.clear();
-            self.arriving = Some(document);
-        }
+        failures.extend(self.collect_chores());
         for cause in failures {
             self.complain(Notice::warning(format!(
                 "A calculation failed, which is a fault in Hindsight: {cause}. Your files and notes are unharmed."
             )));
         }
-    }
-
-    pub(super) fn write(&mut self, export: Export, path: PathBuf) {
-        let (path, inputs) = (export.completed(&path), self.document.files());
-        let workspace = matches!(export, Export::Workspace { .. }).then(|| path.clone());
-        self.export_folder = path.parent().map(PathBuf::from);
-        self.start_chore(workspace, move || export.write(&path, &inputs).map(|()| format!("Saved {}", path.display())));
-    }
-
-    pub(super) fn start_chore(
-        &mut self,
-        workspace: Option<PathBuf>,
-        work: impl FnOnce() -> Result<String, ExportError> + Send + 'static,
-    ) {
-        let mut job = Job::default();
-        job.want(&self.context, (), |_, _| Some(work()));
-        self.chores.push((job, workspace));
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -336,6 +253,19 @@ impl App {
         if title != self.title {
             self.context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
+        }
+    }
+
+    /// Keeps the window's size for the next start, once the user has changed it.
+    fn note_size(&mut self) {
+        let (size, is_maximised) = self.context.input(|input| {
+            let size = input.viewport_rect().size() * input.pixels_per_point
+                / input.viewport().native_pixels_per_point.unwrap_or(1.0);
+            ([size.x, size.y].map(|side| side.round() as u16), input.viewport().maximized == Some(true))
+        });
+        if self.size.replace(size).is_some_and(|last| last != size) {
+            self.preferences.is_maximised = is_maximised;
+            self.preferences.window_size = if is_maximised { self.preferences.window_size } else { Some(size) };
         }
     }
 
@@ -383,6 +313,7 @@ impl App {
         }
         self.was_engaged = context.memory(|memory| memory.focused().is_some()) || egui::Popup::is_any_open(&context);
         self.set_title();
+        self.note_size();
     }
 }
 

@@ -8,9 +8,9 @@ use super::job::{Job, Same, Watched};
 use crate::{
     import::{DataTable, Source},
     market::{Notice, Rules, Series},
-    progress::Timings,
+    progress::{Halt, Timings},
     review::{Assumptions, Review, Study},
-    strategies::{Backtest, ForecastScore, Halt, Sweep, Trial},
+    strategies::{Backtest, ForecastScore, Sweep, Trial},
     workspace::{Document, Screen, Sheet, View},
 };
 

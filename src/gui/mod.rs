@@ -2,7 +2,9 @@
 
 mod action;
 mod app;
+mod arrival;
 mod backtesting;
+mod chores;
 mod command;
 mod dialogs;
 mod exporting;
@@ -18,6 +20,7 @@ mod runtime;
 mod saving;
 mod scene_view;
 mod style;
+mod table;
 mod training;
 mod widgets;
 
@@ -29,15 +32,28 @@ pub use command::Command;
 
 use crate::{import::Source, workspace::Home};
 
+fn icon() -> Option<egui::IconData> {
+    use resvg::{tiny_skia, usvg};
+    let tree = usvg::Tree::from_str(include_str!("../../assets/hindsight.svg"), &usvg::Options::default()).ok()?;
+    let size = tree.size().to_int_size();
+    let mut pixmap = tiny_skia::Pixmap::new(size.width(), size.height())?;
+    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixmap.as_mut());
+    Some(egui::IconData { rgba: pixmap.take_demultiplied(), width: size.width(), height: size.height() })
+}
+
 /// Opens the window on some files, or else as it was left, and returns when it is closed.
 pub fn run(files: Vec<Source>) -> Result<(), String> {
+    let home = Home::of_user();
+    // The app itself reports a state that cannot be restored.
+    let last = home.restore().ok().flatten().unwrap_or_default().preferences;
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("hindsight")
-        .with_inner_size([1500.0, 900.0])
+        .with_icon(icon().unwrap_or_default())
+        .with_inner_size(last.window_size.unwrap_or([1500, 900]).map(f32::from))
+        .with_maximized(last.is_maximised)
         .with_min_inner_size([800.0, 480.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    let create =
-        |context: &eframe::CreationContext| Ok(Box::new(App::new(&context.egui_ctx, Home::of_user(), files)) as _);
+    let create = |context: &eframe::CreationContext| Ok(Box::new(App::new(&context.egui_ctx, home, files)) as _);
     eframe::run_native("Hindsight", options, Box::new(create)).map_err(|error| match error {
         // Its own text names a source file of the windowing library.
         eframe::Error::WinitEventLoop(_) => "none was found".into(),

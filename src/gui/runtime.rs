@@ -16,13 +16,12 @@ use crate::{
     import::{Inputs, Source},
     indicators::{Indicators, Periods, Wanted},
     market::{DateRange, Notebook, Notice, Preset, Rules, Series},
-    progress::{Progress, Timings},
+    progress::{Halt, Progress, Timings},
     report::{Table, Trips, overview_table},
     review::{
         Assumptions, Cause, Contender, Footprint, Group, Grouping, Judgement, MapFigure, MapRequest, PolicyMap, Review,
         SideBySide, Study, breakdown,
     },
-    strategies::Halt,
     workspace::{Document, Screen, Simulation, Sorting, Tab, View},
 };
 
@@ -346,7 +345,12 @@ impl Runtime {
         self.overview.want_now(context, (loaded.clone(), folder), move |(loaded, folder), progress| {
             let folder =
                 folder.as_ref().map(|(path, rules)| PriceFolder { path, importer: &library.importer, rules: *rules });
-            let overview = Overview::new(&loaded.trades, &loaded.inputs.adjustments, folder, progress)?;
+            let mut overview = Overview::new(&loaded.trades, &loaded.inputs.adjustments, folder, progress)?;
+            let on_chart =
+                loaded.ledger.as_ref().and_then(|ledger| ledger.fills.first()).map(|first| &*first.fill.symbol);
+            for holding in overview.holdings.iter_mut().filter(|holding| Some(&*holding.symbol) == on_chart) {
+                holding.prices = holding.prices.take().or(loaded.inputs.prices.clone());
+            }
             Some(Account { table: overview_table(&overview), overview })
         });
     }

@@ -12,11 +12,10 @@ use crate::{
     import::{DataTable, Source},
     lab::{Experiment, Setup, Task},
     market::{Notice, Rules, Series},
-    progress::Timings,
+    progress::{Halt, Timings},
     report::{Table, importance_table, signing_table},
     review::Study,
     signing::{Places, Signing, TOP_FEATURES, simulated_tapes},
-    strategies::Halt,
     workspace::{Document, Screen},
 };
 

@@ -3,19 +3,9 @@
 use std::{fmt::Display, str::FromStr};
 
 use eframe::egui::{self, Align, Button, DragValue, Label, Layout, Response, RichText, Sense, TextEdit, Ui, vec2};
-use egui_extras::{Column, TableBuilder};
 
-use super::{
-    Action, App, Command,
-    style::{color, font},
-};
-use crate::{
-    chart::Theme,
-    market::{Rate, format},
-    report::{Cell, Table},
-};
-
-pub const ROW_HEIGHT: f32 = 22.0;
+use super::{Action, App, Command, style::font};
+use crate::market::Rate;
 
 pub fn heading(ui: &mut Ui, text: &str) -> Response {
     ui.label(RichText::new(text.to_uppercase()).small().weak().extra_letter_spacing(0.4))
@@ -137,19 +127,6 @@ where
     parsed.ok().filter(|value| !field.has_focus() && value.as_ref() != current)
 }
 
-pub fn cell(ui: &mut Ui, theme: &Theme, cell: &Cell) {
-    if cell.text.is_empty() {
-        return;
-    }
-    let label =
-        Label::new(RichText::new(format::excerpt(&cell.text, 200)).size(12.5).color(color(theme.tone(cell.tone))))
-            .truncate();
-    let response = aligned(ui, cell.is_figure, |ui| ui.add(label));
-    if let Some(hint) = &cell.hint {
-        response.on_hover_text(hint);
-    }
-}
-
 pub fn aligned<T>(ui: &mut Ui, is_right: bool, add: impl FnOnce(&mut Ui) -> T) -> T {
     ui.with_layout(
         if is_right { Layout::right_to_left(Align::Center) } else { Layout::left_to_right(Align::Center) },
@@ -169,77 +146,6 @@ pub fn wrapped_beside<T>(
         right(ui, state);
         ui.vertical(|ui| ui.horizontal_wrapped(|ui| wrapped(ui, state)));
     });
-}
-
-pub fn text_width(ui: &Ui, text: &str) -> f32 {
-    ui.painter().layout_no_wrap(format::excerpt(text, 48), font(12.5, false), egui::Color32::PLACEHOLDER).size().x
-}
-
-/// A scrolling table whose rows are made only while they are in view; `rows` makes some of them. Returns the row clicked.
-pub fn long_table(
-    ui: &mut Ui,
-    theme: &Theme,
-    count: usize,
-    selected: Option<usize>,
-    rows: impl Fn(std::ops::Range<usize>) -> Table,
-) -> Option<usize> {
-    let (head, tail) = (rows(0..count.min(40)), rows(count.saturating_sub(10)..count));
-    // Text that follows a right-aligned figure would touch it.
-    let inset =
-        |column: usize| if column > 0 && head.is_figure(column - 1) && !head.is_figure(column) { 12.0 } else { 0.0 };
-    let width = |column: usize| {
-        let texts = head
-            .rows
-            .iter()
-            .chain(&tail.rows)
-            .map(|row| row[column].text.as_str())
-            .chain([head.headers[column].as_str()]);
-        texts.map(|text| text_width(ui, text)).fold(0.0, f32::max) + 14.0 + inset(column)
-    };
-    let widths: Vec<f32> = (0..head.headers.len()).map(width).collect();
-    let mut clicked = None;
-    egui::ScrollArea::horizontal().id_salt(&head.title).auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let builder = TableBuilder::new(ui)
-            .id_salt((&head.title, widths.len()))
-            .sense(Sense::CLICK)
-            .striped(true)
-            .auto_shrink([true, false])
-            .min_scrolled_height(0.0);
-        let header = |mut row: egui_extras::TableRow| {
-            for (column, title) in head.headers.iter().enumerate() {
-                row.col(|ui| {
-                    let title = RichText::new(title).size(12.5).weak();
-                    inset_by(ui, inset(column), |ui| drop(aligned(ui, head.is_figure(column), |ui| ui.label(title))));
-                });
-            }
-        };
-        widths
-            .iter()
-            .fold(builder, |builder, width| builder.column(Column::exact(*width)))
-            .header(ROW_HEIGHT, header)
-            .body(|body| {
-                body.rows(ROW_HEIGHT, count, |mut row| {
-                    let index = row.index();
-                    row.set_selected(selected == Some(index));
-                    for (column, own) in rows(index..index + 1).rows.iter().flatten().enumerate() {
-                        row.col(|ui| inset_by(ui, inset(column), |ui| cell(ui, theme, own)));
-                    }
-                    clicked = row.response().clicked().then_some(index).or(clicked);
-                });
-            });
-    });
-    clicked
-}
-
-fn inset_by(ui: &mut Ui, inset: f32, add: impl FnOnce(&mut Ui)) {
-    ui.scope_builder(egui::UiBuilder::new().max_rect(ui.max_rect().with_min_x(ui.max_rect().left() + inset)), add);
-}
-
-pub fn table(ui: &mut Ui, theme: &Theme, table: &Table, selected: Option<usize>) -> Option<usize> {
-    long_table(ui, theme, table.rows.len(), selected, |rows| {
-        Table::new(&table.title, &table.headers, table.rows[rows].to_vec())
-    })
 }
 
 /// Lays out one line in a box of a fixed width.

@@ -11,6 +11,8 @@ use super::{
 use crate::market::{DAY, DateOrder, Decimal, Time, Zone};
 
 const BLOCK: usize = 1 << 14;
+/// Since this day of 2001, the size of an epoch tells its unit.
+const RECENT_DAY: i64 = 11_600;
 
 /// A column of numbers. A cell that cannot be read is an error only for whoever needs it.
 #[derive(Debug, Default)]
@@ -189,6 +191,18 @@ impl<'a> Cells<'a> {
         Ok(Times { wall, marks, expected })
     }
 
+    /// The times, if the rest of their column could not change how they are read.
+    pub fn plain_times(&self, column: usize, texts: &[&str]) -> Option<Times> {
+        let times = self.times(column, texts, None).ok().filter(|times| times.expected.is_empty())?;
+        let is_counted = count_of(texts).is_some();
+        let is_plain = |(time, mark): (&Time, &Mark)| match mark {
+            Mark::Bad => false,
+            Mark::Missing => true,
+            _ => !is_counted || time.day() > RECENT_DAY,
+        };
+        times.wall.iter().zip(&times.marks).all(is_plain).then_some(times)
+    }
+
     /// `None` where the column has no date whose order matters.
     fn date_order(&self, texts: &[&str]) -> Result<Option<DateOrder>, usize> {
         let open = |text: &str| times::stamp(text).filter(|stamp| matches!(stamp.date, Date::Open { .. }));
@@ -292,7 +306,10 @@ fn count_of(texts: &[&str]) -> Option<Counted> {
     }
     let since_2001 = |(count, text): &(Count, &str)| {
         matches!(count, Count::Epoch(_))
-            && count.stamp(text).and_then(|stamp| stamp.wall(DateOrder::Ymd)).is_some_and(|time| time.day() > 11_600)
+            && count
+                .stamp(text)
+                .and_then(|stamp| stamp.wall(DateOrder::Ymd))
+                .is_some_and(|time| time.day() > RECENT_DAY)
     };
     let finest =
         counts.iter().filter_map(|(count, _)| if let Count::Epoch(step) = count { Some(*step) } else { None }).min()?;

@@ -17,6 +17,8 @@ pub enum Fault {
     UnknownEncoding(String),
     #[error("this is neither buy nor sell")]
     NotASide,
+    #[error("it holds bars, and signing needs a row for each trade")]
+    NotATape,
     #[error("it is not a readable {0}: {1}")]
     Damaged(&'static str, String),
     #[error("it is past the limit of {0}")]

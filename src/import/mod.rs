@@ -12,6 +12,7 @@ mod diagnosis;
 mod error;
 mod fees;
 mod finder;
+mod gathering;
 mod mapping;
 mod multiplier;
 mod numbers;

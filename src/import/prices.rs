@@ -36,7 +36,8 @@ pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
     let numeric: Vec<usize> = NUMERIC.into_iter().filter_map(column).collect();
     let other: Vec<usize> =
         [Role::Time, Role::Clock, Role::Symbol, Role::Initiator].into_iter().filter_map(column).collect();
-    let columns = Columns::load(table, &cells, &numeric, &other)?;
+    let lone_time = (!mapping.has(Role::Clock)).then_some(time_column);
+    let columns = Columns::load(table, &cells, &numeric, &other, lone_time)?;
     let times = columns.times(time_column, column(Role::Clock))?;
     let mut numbers: [Numbers; 7] = Default::default();
     for (numbers, role) in numbers.iter_mut().zip(NUMERIC) {

@@ -1,12 +1,15 @@
 //! What the general vocabulary cannot know about one source.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, ImportError, Kind, Preview, Role, Settings, action::Word, vocabulary::key};
-use crate::market::{DateOrder, Decimal, Zone};
+use crate::market::{DateOrder, Decimal, Zone, format::excerpt};
 
 /// The version of the profile format that this build reads and writes.
 const FORMAT: u32 = 1;
@@ -88,20 +91,21 @@ pub fn bundled() -> Vec<Profile> {
     parse(include_str!("../../assets/import/profiles.toml")).expect("the bundled profiles are valid")
 }
 
+fn read(path: &Path) -> Result<Vec<Profile>, ImportError> {
+    let bytes = super::container::read_file(path)?;
+    let profiles = parse(&super::container::decode(&bytes, None)?)?;
+    profiles.iter().try_for_each(Profile::check)?;
+    Ok(profiles)
+}
+
 /// A folder that does not exist has no profiles.
 pub fn in_folder(folder: &Path) -> Result<Vec<Profile>, ImportError> {
     let mut paths: Vec<_> =
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")));
     paths.sort();
-    let read = |path: &Path| {
-        let bytes = super::container::read_file(path)?;
-        let profiles = parse(&super::container::decode(&bytes, None)?)?;
-        profiles.iter().try_for_each(Profile::check)?;
-        Ok(profiles)
-    };
-    let named =
-        |path: &std::path::PathBuf| read(path).map_err(|error: ImportError| error.in_file(path.display().to_string()));
+
+    let named = |path: &PathBuf| read(path).map_err(|error| error.in_file(path.display().to_string()));
     Ok(paths.iter().map(named).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
@@ -122,10 +126,16 @@ impl Profile {
         }
     }
 
-    /// A file name that is safe on any system, and the text for it.
-    pub fn file(&self) -> Result<(String, String), toml::ser::Error> {
+    /// Its place in `folder`, under a name that is safe on any system, and the text for it. Only an earlier profile for
+    /// the same headers is replaced.
+    pub fn file_in(&self, folder: &Path) -> Result<(PathBuf, String), toml::ser::Error> {
         let text = toml::to_string(&ProfileFile { format: FORMAT, profile: vec![self.clone()] })?;
-        Ok((format!("profile-{}.toml", super::vocabulary::words(&self.name).join("-")), text))
+        let name = super::vocabulary::words(&excerpt(&self.name, 50)).join("-");
+        let mut paths = (1..).map(|count| folder.join(format!("profile-{name}-{count}.toml")));
+        let is_free = |path: &PathBuf| {
+            !path.exists() || matches!(read(path).as_deref(), Ok([earlier]) if earlier.headers == self.headers)
+        };
+        Ok((paths.find(is_free).unwrap_or_default(), text))
     }
 
     pub(super) fn check(&self) -> Result<(), Fault> {

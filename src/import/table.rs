@@ -65,6 +65,10 @@ impl Table {
             .unwrap_or_else(|| format!("#{}", column + 1))
     }
 
+    pub fn first_line(&self) -> usize {
+        self.rows.first().map_or(1, |row| row.line)
+    }
+
     pub fn header_list(&self) -> String {
         listed(&self.headers)
     }

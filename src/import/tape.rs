@@ -6,7 +6,7 @@ use super::{
     Fault, ImportError, Role, Source,
     action::{Action, action},
     bulk::Columns,
-    cells::Cells,
+    cells::{Cells, Mark},
     finder::Found,
     numbers::{guess, is_missing},
     prices::{chronological, instants},
@@ -48,14 +48,20 @@ pub fn read(found: &Found, source: &Source) -> Result<(Vec<Tape>, Vec<Notice>), 
     if mapping.closes_on_bid {
         at.swap(0, 2);
     }
+    if mapping.has(Role::High) && mapping.has(Role::Low) {
+        return Err(Fault::NotATape.into());
+    }
     let time = mapping.column(Role::Time).ok_or_else(|| lacks("the time"))?;
-    let required = at[0].or(at[2].and(at[3])).ok_or_else(|| lacks("the price, or the bid and the ask"))?;
+    at[0].or(at[2].and(at[3])).ok_or_else(|| lacks("the price, or the bid and the ask"))?;
+    let priced = if at[0].is_some() { 0 } else { 3 };
     let texts: Vec<usize> = [Role::Time, Role::Clock, Role::Symbol, Role::Initiator]
         .into_iter()
         .filter_map(|role| mapping.column(role))
         .collect();
     let cells = Cells::new(table, &source.settings, profile.as_ref());
-    let columns = Columns::load(table, &cells, &at.into_iter().flatten().collect::<Vec<_>>(), &texts)?;
+    let (numeric, lone_time) =
+        (at.into_iter().flatten().collect::<Vec<_>>(), (!mapping.has(Role::Clock)).then_some(time));
+    let columns = Columns::load(table, &cells, &numeric, &texts, lone_time)?;
     let (times, mut skips) = (columns.times(time, mapping.column(Role::Clock))?, Skips::default());
     let mut numbers: [Vec<f64>; 6] = Default::default();
     for (values, column) in numbers.iter_mut().zip(at).filter_map(|(values, column)| Some((values, column?))) {
@@ -72,7 +78,8 @@ pub fn read(found: &Found, source: &Source) -> Result<(Vec<Tape>, Vec<Notice>), 
     for (row, mark) in times.marks.iter().enumerate() {
         match (mark.is_time(), numbers[0].get(row)) {
             (false, _)
-                if guess(&columns.text(row, required)).is_some()
+                if *mark == Mark::Bad
+                    && numbers[priced][row].is_finite()
                     && columns.text(row, time).contains(char::is_numeric) =>
             {
                 return Err(columns.error(row, time, Fault::NotATime(times.expected)));

@@ -14,9 +14,9 @@ use super::{
 use crate::{
     learn::{Examples, Tree, generator, sketch},
     market::{Notice, Side, format::grouped},
-    progress::{Progress, Timings},
+    progress::{Halt, Progress, Timings},
     review::{Assumptions, Ledger, Metric, Review, Study},
-    strategies::{CAPITAL, Halt, Plan, Trial, simulate},
+    strategies::{CAPITAL, Plan, Trial, simulate},
 };
 
 pub struct Outcome {

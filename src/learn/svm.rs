@@ -3,6 +3,7 @@
 use linfa::{Dataset, traits::Fit};
 use linfa_svm::Svm;
 use ndarray::{Array1, Axis};
+use rayon::prelude::*;
 
 use super::{Examples, Features, Learner, Model, Predictions, Scaling, Target, data::mean_and_deviation};
 use crate::progress::Progress;
@@ -52,7 +53,10 @@ impl Learner for SupportVectors {
                     let data = Dataset::new(rows.select(Axis(0), &own), is_second);
                     Some((pair, settings.eps(TOLERANCE).gaussian_kernel(reach).fit(&data).ok()?))
                 };
-                Machines::Pairs(pairs.map(machine).collect::<Option<_>>()?, *classes)
+                Machines::Pairs(
+                    pairs.collect::<Vec<_>>().into_par_iter().map(machine).collect::<Option<_>>()?,
+                    *classes,
+                )
             }
         };
         Some(Box::new((scaling, machines)))

@@ -8,10 +8,13 @@ use super::{SECOND, Split, Time};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
+    /// Gains as the price rises.
     Long,
+    /// Gains as the price falls.
     Short,
 }
 
+#[doc(hidden)]
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Long, Self::Short];
 

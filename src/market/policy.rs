@@ -46,17 +46,22 @@ impl fmt::Display for Rate {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Sides {
+    /// Buying first
     Long,
+    /// Selling first
     Short,
+    /// Either
     #[default]
     Both,
 }
 
 impl Sides {
+    #[doc(hidden)]
     pub fn allows(self, side: Side) -> bool {
         !matches!((self, side), (Self::Long, Side::Short) | (Self::Short, Side::Long))
     }
 
+    #[doc(hidden)]
     pub fn allowed(self) -> impl Iterator<Item = Side> {
         Side::BOTH.into_iter().filter(move |side| self.allows(*side))
     }
@@ -93,13 +98,18 @@ impl Preset {
     }
 }
 
-/// A policy as the user sets it. Without a cost, that of their own trades is used.
+/// A policy as the user sets it. Rates are fractions, so 2% is 0.02.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
+    /// The least net return that makes a trade worth taking.
     pub min_return: f64,
+    /// The largest give-back from the best close since entry.
     pub max_drawdown: f64,
+    /// A share of the closing value. `None` is what the user's own trades paid, or 0.5% without any.
     pub cost: Option<f64>,
+    /// The sides on which the optimum may trade.
     pub sides: Sides,
+    /// How the optimum is found.
     pub method: Method,
 }
 
@@ -113,8 +123,14 @@ impl Rules {
     /// The cost where neither the user nor their trades give one.
     const USUAL_COST: f64 = 0.005;
     /// At a cost of 100%, a higher close would no longer be a better one.
-    pub const MOST_COST: f64 = 0.5;
+    pub(crate) const MOST_COST: f64 = 0.5;
 
+    pub(crate) fn are_allowed(self) -> bool {
+        [self.min_return, self.max_drawdown].iter().all(|rate| (0.0..=Rate::MOST).contains(rate))
+            && self.cost.is_none_or(|cost| (0.0..=Self::MOST_COST).contains(&cost))
+    }
+
+    #[doc(hidden)]
     pub fn policy(self, own_cost: Option<f64>) -> Policy {
         let Self { min_return, max_drawdown, sides, method, .. } = self;
         let cost = self.cost.or(own_cost).unwrap_or(Self::USUAL_COST).min(Self::MOST_COST);

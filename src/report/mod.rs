@@ -105,6 +105,15 @@ impl Cell {
         Self { hint: figure.err().map(|reason| format!("Undefined: {reason}.")), ..self }
     }
 
+    /// Figures by their size and texts by the alphabet. What is undefined comes last either way.
+    pub fn compare(&self, other: &Self, is_descending: bool) -> std::cmp::Ordering {
+        let order = match self.number.zip(other.number) {
+            Some((own, other)) => own.total_cmp(&other),
+            None => self.text.to_lowercase().cmp(&other.text.to_lowercase()),
+        };
+        other.number.is_some().cmp(&self.number.is_some()).then(if is_descending { order.reverse() } else { order })
+    }
+
     pub fn hinted(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }

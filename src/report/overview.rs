@@ -53,7 +53,9 @@ pub fn overview_table(overview: &Overview) -> Table {
 /// Without prices, only what has closed has an exit and a result.
 pub fn account_trips_table<'a>(trips: impl IntoIterator<Item = (&'a Holding, &'a RoundTrip)>) -> Table {
     let row = |(holding, trip): (&Holding, &RoundTrip)| {
-        let (record, decimals) = (&holding.record, format::price_decimals(&[trip.close_price, trip.open_price]));
+        // A symbol's rows share their decimals, so that they line up.
+        let prices: Vec<f64> = holding.record.positions.iter().take(40).map(|position| position.open_price).collect();
+        let (record, decimals) = (&holding.record, format::price_decimals(&prices));
         let closed =
             || trip.positions.iter().map(|index| &record.positions[*index]).filter(|position| !position.is_open);
         let realised = |figure: fn(&Position) -> f64| closed().next().map_or(f64::NAN, |_| total(closed().map(figure)));

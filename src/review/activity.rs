@@ -22,34 +22,69 @@ pub struct Activity {
     pub positive: Marks,
 }
 
+/// The entries not yet forced out. An older one has seen a close at least as good, so they leave in order: a queue,
+/// kept as two stacks so that its best close costs no search. Closes are multiplied by the side's sign.
+struct Waiting {
+    sign: f64,
+    /// Each bar's best close: before its exit once it has left, before `turned` while it waits, else just its own.
+    bests: Vec<f64>,
+    exits: Vec<u32>,
+    turned: usize,
+    /// The best close from `turned` on, and that of the whole queue.
+    recent: f64,
+    best: f64,
+}
+
+/// Unlike `f64::max`, one instruction.
+fn larger(one: f64, other: f64) -> f64 {
+    if one > other { one } else { other }
+}
+
+impl Waiting {
+    fn new(close: &[f64], side: Side) -> Self {
+        let (sign, exits) = (side.sign(), Vec::with_capacity(close.len()));
+        let bests = close.iter().map(|price| sign * price).collect();
+        Self { sign, bests, exits, turned: 0, recent: f64::NEG_INFINITY, best: f64::NEG_INFINITY }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, price: f64) {
+        (self.recent, self.best) = (larger(self.recent, self.sign * price), larger(self.best, self.sign * price));
+    }
+
+    #[inline(always)]
+    fn exit_while(&mut self, bar: usize, is_forced: impl Fn(f64) -> bool) {
+        while is_forced(self.sign * self.best) && self.exits.len() < bar {
+            let oldest = self.exits.len();
+            if oldest == self.turned {
+                self.bests[oldest..bar].iter_mut().rfold(f64::NEG_INFINITY, |later, own| {
+                    *own = larger(*own, later);
+                    *own
+                });
+                (self.turned, self.recent) = (bar, f64::NEG_INFINITY);
+            }
+            self.bests[oldest] = self.best;
+            self.exits.push(bar as u32);
+            self.best =
+                self.bests[oldest + 1..self.turned].first().map_or(self.recent, |next| larger(*next, self.recent));
+        }
+    }
+}
+
 impl Activity {
     pub fn of(close: &[f64], side: Side, policy: &Policy) -> Self {
         let bars = close.len();
-        let (mut potential, mut exits) = (Vec::with_capacity(bars), Vec::with_capacity(bars));
-        // The bars up to a leader, and after the one before it, have that leader as their best close.
-        let mut settle = |leader: usize, exit: usize| {
-            potential.resize(leader + 1, close[leader]);
-            exits.resize(leader + 1, exit as u32);
-        };
-        // Each leader's close is more favourable than every later one so far, so the oldest is breached first.
-        let (mut leaders, mut oldest) = (Vec::<(f64, usize)>::new(), 0);
+        let mut waiting = Waiting::new(close, side);
         for (bar, &price) in close.iter().enumerate() {
-            while let Some(&(_, leader)) = leaders.get(oldest).filter(|(best, _)| policy.is_breach(side, *best, price))
-            {
-                settle(leader, bar);
-                oldest += 1;
-            }
-            while leaders.len() > oldest && side.sign() * (price - leaders[leaders.len() - 1].0) >= 0.0 {
-                leaders.pop();
-            }
-            if leaders.len() == oldest {
-                leaders.clear();
-                oldest = 0;
-            }
-            leaders.push((price, bar));
+            waiting.exit_while(bar, |best| policy.is_breach(side, best, price));
+            waiting.enter(price);
         }
-        leaders[oldest..].iter().for_each(|(_, leader)| settle(*leader, bars));
-        potential.iter_mut().zip(close).for_each(|(best, open)| *best = policy.net_return(side, *open, *best));
+        waiting.exit_while(bars, |_| true);
+        let Waiting { bests: mut potential, exits, .. } = waiting;
+        potential
+            .iter_mut()
+            .zip(close)
+            .for_each(|(best, open)| *best = policy.net_return(side, *open, side.sign() * *best));
         let positive = Marks::from_fn(bars, |bar| policy.is_enough(potential[bar]));
         let unbreached_from = exits.partition_point(|exit| (*exit as usize) < bars);
         Self { potential, exits, unbreached_from, positive }

@@ -59,13 +59,13 @@ impl Judgement {
     pub fn new(review: &Review, progress: &Progress) -> Option<Self> {
         let (close, opportunity) = (review.study.close(), &review.opportunity);
         let entries = review.study.record.as_ref().map(|record| record.entries()).unwrap_or_default();
-        let skill = if entries.is_empty() { None } else { Skill::test(opportunity, &entries, progress)? };
+        let skill = || if entries.is_empty() { Some(None) } else { Skill::test(opportunity, &entries, progress) };
         let entry_scores = histograms(entries.iter().filter_map(|(side, bar)| opportunity.scores(close, *side, *bar)));
         let sides =
             Side::BOTH.into_iter().filter(|side| entries.is_empty() || entries.iter().any(|entry| entry.0 == *side));
         let all_bars =
             sides.flat_map(|side| opportunity.all_scores(close, side)).take_while(|_| progress.wanted().is_some());
-        let bar_scores = histograms(all_bars.flatten());
-        progress.wanted().map(|()| Self { skill, entry_scores, bar_scores })
+        let (bar_scores, skill) = rayon::join(|| histograms(all_bars.flatten()), skill);
+        progress.wanted().and(skill).map(|skill| Self { skill, entry_scores, bar_scores })
     }
 }

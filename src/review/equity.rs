@@ -1,30 +1,10 @@
 //! The account that a list of positions would have run. It starts at 1, and each position stakes its weight times
 //! the equity at the close of its opening bar, counting only positions opened on earlier bars.
 
-use std::ops::Range;
+use super::{Curve, Position, curve::octaves};
 
-use super::Position;
-use crate::market::{Extent, Extents};
-
-/// Equity is kept within this factor of 1, with the rest as a logarithm, since the optimum's overflows a float.
+/// Equity is kept within this factor of 1 by powers of two, which are counted apart.
 const HEADROOM: f64 = 1e100;
-
-/// The natural logarithm of equity at each close; −∞ once the account is ruined.
-#[derive(Clone, Debug, Default)]
-pub struct Curve {
-    pub log_equity: Vec<f64>,
-    extents: Extents,
-}
-
-impl Curve {
-    pub fn extent(&self, bars: Range<usize>) -> Extent {
-        self.extents.over(&self.log_equity, bars)
-    }
-
-    pub fn log_growth(&self) -> f64 {
-        self.log_equity.last().copied().unwrap_or(0.0)
-    }
-}
 
 pub struct Account {
     pub curve: Curve,
@@ -42,30 +22,79 @@ fn ordered(positions: &[Position], bar: fn(&Position) -> usize) -> impl Iterator
     order.into_iter()
 }
 
+/// Amounts are in units of `2^doublings`.
+#[derive(Clone, Copy)]
+struct Balance {
+    equity: f64,
+    doublings: f64,
+    /// The units held, with shorts negative.
+    exposure: f64,
+    peak: f64,
+    lowest_share: f64,
+}
+
+impl Balance {
+    /// Books a bar's earnings. Gives the bar's return and its point of the curve.
+    #[inline(always)]
+    fn earn(&mut self, earned: f64) -> (f64, f64) {
+        let before = self.equity;
+        self.equity += earned;
+        if !(self.equity > 1.0 / HEADROOM && self.equity < HEADROOM && before > 0.0) {
+            *self = self.ruined_or_rescaled(before);
+            return (if before > 0.0 { (earned / before).max(-1.0) } else { 0.0 }, self.point());
+        }
+        self.note_drawdown();
+        (earned / before, self.point())
+    }
+
+    #[inline(always)]
+    fn note_drawdown(&mut self) {
+        self.peak = if self.equity > self.peak { self.equity } else { self.peak };
+        if self.equity < self.lowest_share * self.peak {
+            self.lowest_share = self.equity / self.peak;
+        }
+    }
+
+    #[cold]
+    fn ruined_or_rescaled(mut self, before: f64) -> Self {
+        if before <= 0.0 || self.equity <= 0.0 {
+            return Self { equity: 0.0, lowest_share: 0.0, ..self };
+        }
+        self.note_drawdown();
+        let doublings = octaves(self.equity).floor();
+        let [equity, exposure, peak] = [self.equity, self.exposure, self.peak].map(|amount| amount / doublings.exp2());
+        Self { equity, exposure, peak, doublings: self.doublings + doublings, ..self }
+    }
+
+    #[inline(always)]
+    fn point(&self) -> f64 {
+        self.doublings + octaves(self.equity)
+    }
+}
+
 pub fn account(close: &[f64], positions: &[Position]) -> Account {
     let mut openings = ordered(positions, |position| position.open_bar).peekable();
     let mut closings = ordered(positions, |position| position.close_bar).peekable();
-    // Each position's units, with the scale that equity had when it opened.
+    // Each position's units, with the doublings that equity had when it opened.
     let mut units = vec![(0.0, 0.0); positions.len()];
-    let (mut log_equity, mut returns) = (Vec::with_capacity(close.len()), Vec::with_capacity(close.len()));
-    let (mut equity, mut log_scale, mut log_now) = (1.0, 0.0, 0.0);
-    let (mut exposure, mut held, mut steps_held) = (0.0, 0usize, 0);
-    let (mut peak, mut lowest_share) = (1.0, 1.0f64);
+    let (mut points, mut returns) = (vec![0.0; close.len()], vec![0.0; close.len().saturating_sub(1)]);
+    let mut balance = Balance { equity: 1.0, doublings: 0.0, exposure: 0.0, peak: 1.0, lowest_share: 1.0 };
+    let (mut bar, mut held, mut steps_held) = (0, 0usize, 0);
     // What bar 0 earned, which the curve shows on bar 1.
     let mut carried = 0.0;
-    for (bar, &price) in close.iter().enumerate() {
-        let mut earned = std::mem::take(&mut carried) + exposure * (price - close[bar.saturating_sub(1)]);
-        steps_held += usize::from(held > 0);
+    while let Some(&price) = close.get(bar) {
+        let mut earned = std::mem::take(&mut carried) + balance.exposure * (price - close[bar.saturating_sub(1)]);
         while let Some((_, index)) = closings.next_if(|(at, _)| *at == bar) {
-            let (position, (quantity, scale)) = (&positions[index], units[index]);
+            let (position, (quantity, doublings)) = (&positions[index], units[index]);
             if position.open_bar < bar {
-                let quantity: f64 = if scale == log_scale { quantity } else { quantity * f64::exp(scale - log_scale) };
+                let since: f64 = doublings - balance.doublings;
+                let quantity = if since == 0.0 { quantity } else { quantity * since.exp2() };
                 earned += quantity * (position.side.sign() * (position.close_price - price) - position.cost);
                 held -= 1;
-                exposure = if held == 0 { 0.0 } else { exposure - position.side.sign() * quantity };
+                balance.exposure = if held == 0 { 0.0 } else { balance.exposure - position.side.sign() * quantity };
             }
         }
-        let available = f64::max(equity + earned, 0.0);
+        let available = f64::max(balance.equity + earned, 0.0);
         while let Some((_, index)) = openings.next_if(|(at, _)| *at == bar) {
             let position = &positions[index];
             let quantity = position.weight * available / position.open_price;
@@ -73,32 +102,29 @@ pub fn account(close: &[f64], positions: &[Position]) -> Account {
                 earned += quantity * (position.gain() - position.cost);
             } else {
                 earned += quantity * position.side.sign() * (price - position.open_price);
-                units[index] = (quantity, log_scale);
-                exposure += position.side.sign() * quantity;
+                units[index] = (quantity, balance.doublings);
+                balance.exposure += position.side.sign() * quantity;
                 held += 1;
             }
         }
-        if bar == 0 && close.len() > 1 {
-            carried = earned;
-            log_equity.push(0.0);
-            continue;
+        match (bar, close.len()) {
+            (0, 1) => points[0] = balance.earn(earned).1,
+            (0, _) => carried = earned,
+            _ => (returns[bar - 1], points[bar]) = balance.earn(earned),
         }
-        let mut change = 0.0;
-        if earned != 0.0 && equity > 0.0 {
-            change = (earned / equity).max(-1.0);
-            equity = f64::max(equity + earned, 0.0);
-            log_now = log_scale + equity.ln();
-            peak = equity.max(peak);
-            lowest_share = lowest_share.min(equity / peak);
-            if equity > 0.0 && !(1.0 / HEADROOM..HEADROOM).contains(&equity) {
-                (exposure, peak, log_scale, equity) = (exposure / equity, peak / equity, log_now, 1.0);
+        // Until something opens or closes, equity only follows the price.
+        let events = [openings.peek(), closings.peek()].into_iter().flatten().map(|(at, _)| *at);
+        let next = if bar == 0 { 1 } else { events.fold(close.len(), usize::min) };
+        if held == 0 {
+            points[bar + 1..next].fill(balance.point());
+        } else {
+            let quiet = returns[bar..next - 1].iter_mut().zip(&mut points[bar + 1..next]);
+            for ((change, point), pair) in quiet.zip(close[bar..next].windows(2)) {
+                (*change, *point) = balance.earn(balance.exposure * (pair[1] - pair[0]));
             }
+            steps_held += next.min(close.len() - 1) - bar;
         }
-        log_equity.push(log_now);
-        if bar > 0 {
-            returns.push(change);
-        }
+        bar = next;
     }
-    let curve = Curve { extents: Extents::of(&log_equity), log_equity };
-    Account { curve, returns, max_drawdown: 1.0 - lowest_share, steps_held }
+    Account { curve: Curve::new(points), returns, max_drawdown: 1.0 - balance.lowest_share, steps_held }
 }

@@ -2,6 +2,7 @@
 
 mod activity;
 mod breakdown;
+mod curve;
 mod distribution;
 mod equity;
 mod exact;
@@ -29,8 +30,8 @@ use serde::{Deserialize, Serialize};
 
 pub use activity::{Activity, Outlook};
 pub use breakdown::{Group, Grouping, breakdown};
+pub use curve::Curve;
 pub use distribution::{Histogram, Judgement, ScoreHistograms};
-pub use equity::Curve;
 pub use footprint::Footprint;
 pub use gap::{Cause, Gap};
 pub use matching::{Holding, Ledger, Lot};

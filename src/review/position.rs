@@ -5,18 +5,25 @@ use crate::market::{Policy, Side};
 /// A quantity held from one price to another. Bars count from the start of the reviewed range.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Position {
+    /// Long or short.
     pub side: Side,
     /// Still held at the end of the range, and marked to its last close.
     pub is_open: bool,
     /// Positions with one number make up a round trip.
     pub trip: u32,
+    /// The bar on which it opens.
     pub open_bar: usize,
+    /// The bar on which it closes.
     pub close_bar: usize,
+    /// After any splits.
     pub open_price: f64,
+    /// After any splits.
     pub close_price: f64,
     /// In the price's units, for each unit held.
     pub cost: f64,
+    /// Above zero on either side.
     pub quantity: f64,
+    /// The money that a move of 1 makes on one unit.
     pub multiplier: f64,
     /// The quantity over the largest holding in its round trip.
     pub weight: f64,
@@ -24,7 +31,7 @@ pub struct Position {
 
 impl Position {
     /// One unit from one close to another, at the policy's cost.
-    pub fn between(close: &[f64], side: Side, bars: Range<usize>, policy: &Policy) -> Self {
+    pub(crate) fn between(close: &[f64], side: Side, bars: Range<usize>, policy: &Policy) -> Self {
         Self {
             side,
             is_open: false,
@@ -45,18 +52,22 @@ impl Position {
         self.side.sign() * (self.close_price - self.open_price)
     }
 
+    /// After its cost, as a fraction of its opening price.
     pub fn net_return(&self) -> f64 {
         (self.gain() - self.cost) / self.open_price
     }
 
+    /// Its part of its round trip's return.
     pub fn weighted_return(&self) -> f64 {
         self.weight * self.net_return()
     }
 
+    /// In money, before its cost.
     pub fn gross_profit(&self) -> f64 {
         self.quantity * self.multiplier * self.gain()
     }
 
+    /// In money, after its cost.
     pub fn net_profit(&self) -> f64 {
         self.quantity * self.multiplier * (self.gain() - self.cost)
     }

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Opportunity, Outlook};
+use super::{Activity, Opportunity, Outlook};
 use crate::{
     market::{Side, format},
     progress::Progress,
@@ -24,19 +24,8 @@ fn tally(grades: &Grades, entries: &[Vec<usize>; 2], levels: usize, shift: usize
     let mut counts = [0u32; 256];
     for (grades, entries) in grades.iter().zip(entries) {
         let (ahead, wrapped) = entries.split_at(entries.partition_point(|bar| bar + shift < grades.len()));
-        let landed = ahead
-            .iter()
-            .map(|bar| grades[bar + shift])
-            .chain(wrapped.iter().map(|bar| grades[bar + shift - grades.len()]));
-        if levels == 1 {
-            // With grades of 0 to 2, two sums do for the counts, and need not wait on each other through memory.
-            let (odd, sum) =
-                landed.fold((0, 0), |(odd, sum), grade| (odd + u32::from(grade & 1), sum + u32::from(grade)));
-            let hits = (sum - odd) / 2;
-            (counts[0], counts[1]) = (counts[0] + entries.len() as u32 - hits - odd, counts[1] + odd);
-        } else {
-            landed.for_each(|grade| counts[usize::from(grade)] += 1);
-        }
+        let landed = ahead.iter().map(|bar| bar + shift).chain(wrapped.iter().map(|bar| bar + shift - grades.len()));
+        landed.for_each(|bar| counts[usize::from(grades[bar])] += 1);
     }
     let all = (entries[0].len() + entries[1].len()) as u32;
     let (mut hits, mut undecided) = (all, 0);
@@ -46,6 +35,56 @@ fn tally(grades: &Grades, entries: &[Vec<usize>; 2], levels: usize, shift: usize
         (hits, all - undecided)
     };
     (0..levels).map(at_level).collect()
+}
+
+/// One side's entries and outlooks as bits, so that a step judges the entries of 64 bars at once.
+struct Ring {
+    /// The places and bits of the words that hold an entry. A second entry on one bar starts another word.
+    entries: Vec<(usize, u64)>,
+    /// The positive and the undecided bars, going round the range twice.
+    outlooks: Vec<[u64; 2]>,
+}
+
+impl Ring {
+    fn new(activity: &Activity, bars_entered: &[usize]) -> Self {
+        let mut entries: Vec<(usize, u64)> = Vec::new();
+        for (place, bit) in bars_entered.iter().map(|bar| (bar / 64, 1 << (bar % 64))) {
+            match entries.last_mut() {
+                Some((last, bits)) if *last == place && *bits & bit == 0 => *bits |= bit,
+                _ => entries.push((place, bit)),
+            }
+        }
+        let bars = if entries.is_empty() { 0 } else { activity.potential.len() };
+        let mut outlooks = vec![[0; 2]; 2 * bars / 64 + 2];
+        for (at, outlook) in (0..bars).chain(0..bars).map(|bar| activity.outlook(bar)).enumerate() {
+            outlooks[at / 64][0] |= u64::from(outlook == Outlook::Positive) << (at % 64);
+            outlooks[at / 64][1] |= u64::from(outlook == Outlook::Undecided) << (at % 64);
+        }
+        Self { entries, outlooks }
+    }
+
+    /// The entries that land on a positive bar, and on an undecided one.
+    #[inline(always)]
+    fn landings(&self, shift: usize) -> [u32; 2] {
+        let mut counts = [0; 2];
+        for (place, bits) in &self.entries {
+            let pair = &self.outlooks[place + shift / 64..][..2];
+            // The two halves of the moved bits share no place, so one count serves both.
+            let moved = u128::from(*bits) << (shift % 64);
+            for kind in 0..2 {
+                counts[kind] += ((moved as u64 & pair[0][kind]) | ((moved >> 64) as u64 & pair[1][kind])).count_ones();
+            }
+        }
+        counts
+    }
+}
+
+fn by_side(entries: &[(Side, usize)]) -> [Vec<usize>; 2] {
+    Side::BOTH.map(|side| {
+        let mut bars: Vec<usize> = entries.iter().filter(|entry| entry.0 == side).map(|entry| entry.1).collect();
+        bars.sort_unstable();
+        bars
+    })
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -63,12 +102,17 @@ pub struct Skill {
 impl Skill {
     /// The outer `None` means cancelled; the inner one, that no entry could be judged.
     pub fn test(opportunity: &Opportunity, entries: &[(Side, usize)], progress: &Progress) -> Option<Option<Self>> {
-        let grades = Side::each(|side| {
-            let activity = opportunity.activity(side);
-            let grade_of = |outlook| grade(usize::from(outlook == Outlook::Positive), 1, outlook == Outlook::Undecided);
-            (0..activity.potential.len()).map(|bar| grade_of(activity.outlook(bar))).collect()
-        });
-        Self::at_levels(&grades, entries, 1, progress)?.pop()
+        let (entered, arch) = (by_side(entries), pulp::Arch::new());
+        let rings = Side::each(|side| Ring::new(opportunity.activity(side), &entered[side as usize]));
+        let tally = |shift: usize| {
+            // Counting bits is one instruction only on the newer processors.
+            let [long, short] = arch.dispatch(
+                #[inline(always)]
+                || [rings[0].landings(shift), rings[1].landings(shift)],
+            );
+            vec![(long[0] + short[0], entries.len() as u32 - long[1] - short[1])]
+        };
+        Self::over_shifts(opportunity.activity(Side::Long).potential.len(), tally, progress)?.pop()
     }
 
     /// One test for each of the `levels` minimum returns that `grades` were made for.
@@ -78,19 +122,24 @@ impl Skill {
         levels: usize,
         progress: &Progress,
     ) -> Option<Vec<Option<Self>>> {
-        let entries = Side::BOTH.map(|side| {
-            let mut bars: Vec<usize> = entries.iter().filter(|entry| entry.0 == side).map(|entry| entry.1).collect();
-            bars.sort_unstable();
-            bars
-        });
-        let possible = grades[0].len().saturating_sub(1);
+        let entries = by_side(entries);
+        Self::over_shifts(grades[0].len(), |shift| tally(grades, &entries, levels, shift), progress)
+    }
+
+    /// `tally` gives the hits and the decided entries of each test, at a shift.
+    fn over_shifts(
+        bars: usize,
+        tally: impl Fn(usize) -> Vec<(u32, u32)> + Sync,
+        progress: &Progress,
+    ) -> Option<Vec<Option<Self>>> {
+        let possible = bars.saturating_sub(1);
         let shift = |index: usize| match possible > MOST_SHIFTS {
             true => 1 + (index as f64 * (possible - 1) as f64 / (MOST_SHIFTS - 1) as f64).round() as usize,
             false => 1 + index,
         };
         let shifted: Vec<Vec<(u32, u32)>> = (0..possible.min(MOST_SHIFTS))
             .into_par_iter()
-            .map(|index| progress.wanted().map(|()| tally(grades, &entries, levels, shift(index))))
+            .map(|index| progress.wanted().map(|()| tally(shift(index))))
             .collect::<Option<_>>()?;
         let rate = |(hits, decided): (u32, u32)| (decided > 0).then(|| f64::from(hits) / f64::from(decided));
         let test = |(level, observed): (usize, (u32, u32))| {
@@ -105,7 +154,7 @@ impl Skill {
                 chance,
             })
         };
-        Some(tally(grades, &entries, levels, 0).into_iter().enumerate().map(test).collect())
+        Some(tally(0).into_iter().enumerate().map(test).collect())
     }
 
     pub fn is_significant(&self) -> bool {

@@ -1,8 +1,8 @@
 //! The swing optimum of Baía (2015), chapter 4: one pass for each side.
 
-use std::ops::Range;
+use std::{hint::select_unpredictable, ops::Range};
 
-use crate::market::{Policy, Side};
+use crate::market::{Policy, Side, TOLERANCE};
 
 /// The opening and closing bar of each swing that earns enough, in order.
 pub fn swings(close: &[f64], side: Side, policy: &Policy) -> Vec<Range<usize>> {
@@ -15,23 +15,31 @@ pub fn swings(close: &[f64], side: Side, policy: &Policy) -> Vec<Range<usize>> {
 /// Inlined for each side, so that its sign costs nothing in the loop.
 #[inline(always)]
 fn scan(close: &[f64], side: Side, policy: &Policy) -> Vec<Range<usize>> {
-    let favours = |price: f64, over: f64| if side == Side::Long { price > over } else { price < over };
+    // Positive floats sort as their bits do, and a choice between integers needs no branch to mispredict.
+    let favours = |price: u64, over: u64| if side == Side::Long { price > over } else { price < over };
     let mut found = Vec::new();
-    let mut start = 0;
-    while let Some(&opened) = close.get(start) {
-        let (mut best, mut end) = (opened, start + 1);
-        while let Some(&price) = close.get(end) {
-            best = if favours(price, best) { price } else { best };
-            if favours(opened, price) | policy.is_breach(side, best, price) {
-                break;
-            }
-            end += 1;
-        }
+    let mut keep_if_enough = |bars: Range<usize>, opened: f64, best: f64| {
         if policy.is_enough(policy.net_return(side, opened, best)) {
             // Few swings are kept, so finding the best bar again is cheaper than tracking it.
-            found.extend((start..end).find(|bar| close[*bar] == best).map(|best_bar| start..best_bar));
+            found.extend(bars.clone().find(|bar| close[*bar] == best).map(|best_bar| bars.start..best_bar));
         }
-        start = end;
+    };
+    let Some(first) = close.first() else { return Vec::new() };
+    let (mut start, mut opened, mut best) = (0, first.to_bits(), first.to_bits());
+    // Most swings end by falling back through their opening price, far short of the minimum even before costs.
+    let within_reach = 1.0 + side.sign() * (policy.min_return - 2.0 * TOLERANCE);
+    for (bar, &price) in close.iter().enumerate() {
+        let (bits, opened_at, best_at) = (price.to_bits(), f64::from_bits(opened), f64::from_bits(best));
+        let mut has_ended = favours(opened, bits);
+        let may_be_enough = side.sign() * best_at >= side.sign() * within_reach * opened_at;
+        if policy.is_breach(side, best_at, price) | (has_ended & may_be_enough) {
+            keep_if_enough(start..bar, opened_at, best_at);
+            has_ended = true;
+        }
+        start = select_unpredictable(has_ended, bar, start);
+        opened = select_unpredictable(has_ended, bits, opened);
+        best = select_unpredictable(has_ended | favours(bits, best), bits, best);
     }
+    keep_if_enough(start..close.len(), f64::from_bits(opened), f64::from_bits(best));
     found
 }

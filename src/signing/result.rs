@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     market::{Notice, Tape, format},
-    progress::{Progress, Timings},
-    strategies::Halt,
+    progress::{Halt, Progress, Timings},
 };
 
 pub struct Signed {

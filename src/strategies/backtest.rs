@@ -3,14 +3,14 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{
-    CAPITAL, Costs, Halt, Markovs, Plan, Simulated, Strategy, Trial, Walk,
+    CAPITAL, Costs, Markovs, Plan, Simulated, Strategy, Trial, Walk,
     hmm::{self, Schedule},
     peak_trees, simple, simulate,
 };
 use crate::{
     indicators::{Line, Periods},
     market::{Notice, Rules, Series, Side},
-    progress::{Progress, Timings},
+    progress::{Halt, Progress, Timings},
     review::{Ledger, Metrics, Performance, Position, Study, Year},
 };
 
@@ -194,7 +194,7 @@ impl<'a> Planner<'a> {
             _ => (2, range.len()),
         };
         if has < needed {
-            return Err(Halt::too_short(trial.strategy, needed, series, has));
+            return Err(super::too_short(trial.strategy, needed, series, has));
         }
         let schedule = (trial.strategy == Strategy::Hmm).then(|| {
             hmm::check(series, range.end, &trial)

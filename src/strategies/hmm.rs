@@ -4,11 +4,11 @@ use std::{cmp::Ordering, ops::Range};
 
 use rayon::prelude::*;
 
-use super::{Halt, Models, Plan, Strategy, Symbols, Target, Trial, simple::rsi_signals};
+use super::{Models, Plan, Strategy, Symbols, Target, Trial, simple::rsi_signals};
 use crate::{
     learn::{Markov, generator},
     market::{Interval, Marks, Series, Side},
-    progress::{Progress, Timings},
+    progress::{Halt, Progress, Timings},
 };
 
 impl Symbols {
@@ -185,5 +185,5 @@ pub fn check(series: &Series, bars: usize, trial: &Trial) -> Result<(), Halt> {
     let daily = trial.daily_windows[0].max(trial.daily_windows[1]) + 2;
     let weekly = 5 * (trial.weekly_window + 1) + 1;
     let needed = [daily, weekly, daily.max(weekly)][trial.models as usize];
-    if bars < needed { Err(Halt::too_short(Strategy::Hmm, needed, series, bars)) } else { Ok(()) }
+    if bars < needed { Err(super::too_short(Strategy::Hmm, needed, series, bars)) } else { Ok(()) }
 }

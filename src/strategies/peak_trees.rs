@@ -4,12 +4,12 @@ use std::{collections::BTreeMap, ops::Range};
 
 use rayon::prelude::*;
 
-use super::{Halt, Plan, Strategy, Target, TreeInputs};
+use super::{Plan, Strategy, Target, TreeInputs};
 use crate::{
     indicators::{Degrees, Periods, confirmed_extremes},
     learn::{self, Boosted, BoostedModel, Examples, Features},
     market::{Notice, Series, Side, format},
-    progress::{Progress, Timings},
+    progress::{Halt, Progress, Timings},
 };
 
 /// Older rounds keep their figures and their rule, but not their trees.
@@ -115,7 +115,7 @@ pub fn plan(
     let (close, Periods { look_back, confirmation, .. }) = (&series.close()[..range.end], Periods::default());
     // Three extremes make two regimes, and the first needs a look-back before it.
     if close.len() < 2 * look_back + 2 {
-        return Err(Halt::too_short(Strategy::PeakTrees, 2 * look_back + 2, series, close.len()));
+        return Err(super::too_short(Strategy::PeakTrees, 2 * look_back + 2, series, close.len()));
     }
     let degrees = timings.time("peaks", || Degrees::of(close, look_back));
     let (lesson, extremes) = (Lesson { degrees: &degrees, inputs }, confirmed_extremes(close, look_back, confirmation));

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::{
-    Halt, Markovs, Models, Plan, Strategy, Symbols, Trial,
+    Markovs, Models, Plan, Strategy, Symbols, Trial,
     backtest::{account_metrics, median},
     hmm::{self, Forecasts, Schedule},
     simulate,
 };
 use crate::{
     market::{Notice, Series},
-    progress::{Progress, Timings},
+    progress::{Halt, Progress, Timings},
     review::Metric,
 };
 

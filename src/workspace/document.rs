@@ -68,8 +68,7 @@ impl Document {
 
     /// The data files that it reads.
     pub fn files(&self) -> Vec<PathBuf> {
-        let others = self.other_records.iter().chain(&self.forecasts).chain(&self.lab_table).chain(&self.tapes);
-        self.inputs.sources().chain(others).filter_map(|source| source.origin.path().cloned()).collect()
+        self.clone().sources_mut().filter_map(|source| source.origin.path().cloned()).collect()
     }
 
     pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut Source> {
@@ -78,24 +77,24 @@ impl Document {
         self.inputs.prices.iter_mut().chain(&mut self.inputs.trades).chain(others)
     }
 
-    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let others =
-            self.other_records.iter_mut().chain(&mut self.forecasts).chain(&mut self.lab_table).chain(&mut self.tapes);
-        let sources = self.inputs.prices.iter_mut().chain(&mut self.inputs.trades).chain(others);
-        let files =
-            sources.filter_map(|source| if let Origin::File(path) = &mut source.origin { Some(path) } else { None });
-        files.chain(&mut self.price_folder)
+    pub(super) fn change_paths(&mut self, change: impl Fn(&mut PathBuf)) {
+        for source in self.sources_mut() {
+            if let Origin::File(path) = &mut source.origin {
+                change(path);
+            }
+        }
+        self.price_folder.iter_mut().for_each(change);
     }
 
     /// Refuses values that no control can set, which a damaged or edited file may hold.
     pub(super) fn check(&self) -> Result<(), &'static str> {
-        let rates = self
-            .pinned
-            .iter()
-            .chain([&self.rules])
-            .flat_map(|rules| [rules.min_return, rules.max_drawdown, rules.cost.unwrap_or(0.0)]);
+        let learnt_under = self.reviewed.iter().chain(&self.compared).filter_map(|simulation| match simulation {
+            Simulation::Model { rules, .. } => Some(rules),
+            Simulation::Strategy(_) => None,
+        });
+        let mut rules = self.pinned.iter().chain([&self.rules]).chain(learnt_under);
         let sizes = [self.assumptions.bars_per_year, self.inputs.adjustments.multiplier];
-        if !rates.chain([self.assumptions.risk_free]).all(|rate| (0.0..=Rate::MOST).contains(&rate)) {
+        if !rules.all(|rules| rules.are_allowed()) || !(0.0..=Rate::MOST).contains(&self.assumptions.risk_free) {
             Err("a rate is out of range")
         } else if !self.periods.are_allowed() {
             Err("an indicator's period is out of range")

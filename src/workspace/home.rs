@@ -25,6 +25,9 @@ pub struct Preferences {
     pub recent: Vec<PathBuf>,
     /// The file that Save writes to.
     pub workspace: Option<PathBuf>,
+    /// In points, as it was when last not maximised.
+    pub window_size: Option<[u16; 2]>,
+    pub is_maximised: bool,
 }
 
 impl Preferences {
@@ -79,9 +82,9 @@ impl Home {
 
     pub fn save_profile(&self, profile: &Profile) -> Result<PathBuf, ExportError> {
         Self::create(&self.profiles())?;
-        let (name, text) =
-            profile.file().map_err(|error| ExportError::Unwritable(self.profiles(), std::io::Error::other(error)))?;
-        let path = self.profiles().join(name);
+        let (path, text) = profile
+            .file_in(&self.profiles())
+            .map_err(|error| ExportError::Unwritable(self.profiles(), std::io::Error::other(error)))?;
         write_file(&path, &[], |out| out.write_all(text.as_bytes())).map(|()| path)
     }
 

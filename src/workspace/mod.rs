@@ -84,10 +84,10 @@ impl Workspace {
         let mut workspace: Self = read_versioned(path)?;
         workspace.document.check().map_err(|fault| WorkspaceError::Damaged(path.into(), fault.into()))?;
         let folder = folder_of(path);
-        for file in workspace.document.paths_mut() {
+        workspace.document.change_paths(|file| {
             let joined = folder.join(&*file);
             *file = joined.canonicalize().unwrap_or(joined);
-        }
+        });
         Ok(workspace)
     }
 
@@ -104,12 +104,12 @@ impl Workspace {
         }
         let (mut saved, folder) = (self.clone(), folder_of(path));
         let folder = folder.canonicalize().unwrap_or(folder);
-        for file in saved.document.paths_mut() {
+        saved.document.change_paths(|file| {
             if let Some(relative) = pathdiff::diff_paths(&*file, &folder).filter(|relative| relative.is_relative()) {
                 // Forward slashes work on every system.
                 *file = relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/").into();
             }
-        }
+        });
         write_versioned(path, &self.document.files(), saved)
     }
 }

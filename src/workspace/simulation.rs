@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::{
     lab::{Experiment, Setup, Task, Variant},
     market::Rules,
-    progress::{Progress, Timings},
+    progress::{Halt, Progress, Timings},
     review::Study,
-    strategies::{Backtest, Halt, Trial},
+    strategies::{Backtest, Trial},
 };
 
 /// A recipe for simulated trades. It is what gets saved, since it gives the same fills again.

@@ -3,12 +3,13 @@ use std::path::{Path, PathBuf};
 use crate::support::project_file;
 
 /// A module may use only those before it.
-const ORDER: [&str; 16] = [
-    "progress",
+const ORDER: [&str; 18] = [
     "market",
+    "progress",
     "import",
     "indicators",
     "review",
+    "opened",
     "account",
     "learn",
     "strategies",
@@ -18,6 +19,7 @@ const ORDER: [&str; 16] = [
     "chart",
     "export",
     "workspace",
+    "library",
     "cli",
     "gui",
 ];
@@ -31,6 +33,10 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn data_flows_one_way() {
+    for entry in std::fs::read_dir(project_file("src")).unwrap() {
+        let name = entry.unwrap().path().file_stem().unwrap().to_string_lossy().into_owned();
+        assert!(ORDER.iter().chain(&["lib", "main"]).any(|module| *module == name), "{name} has no place in the order");
+    }
     for (place, module) in ORDER.iter().enumerate() {
         let libraries: &[&str] = if *module == "gui" { &[] } else { &["eframe", "egui", "egui_plot", "rfd"] };
         let banned = ORDER[place + 1..].iter().chain(libraries).copied().collect::<Vec<_>>().join("|");

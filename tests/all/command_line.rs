@@ -178,12 +178,51 @@ fn refusals_have_a_status_a_cause_and_a_fix() {
 #[test]
 fn a_closed_pipe_is_no_error() {
     let folder = Folder::new().with_sample();
-    for line in ["signals AAPL.csv", "review AAPL.csv --json", "fills trades.csv --json"] {
+    for line in ["signals AAPL.csv", "review AAPL.csv --json", "fills trades.csv --json", "completions zsh"] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let done = command(&folder, line).stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert_eq!((done.status.code(), done.stderr), (Some(0), Vec::new()), "{line}");
     }
+}
+
+#[test]
+fn no_export_replaces_an_input() {
+    let folder = small();
+    std::fs::copy(folder.path("p.csv"), folder.path("p.svg")).unwrap();
+    folder.write("tape.csv", "time,price,size\n2021-01-04 10:00:00,1,1\n2021-01-04 10:00:01,2,1\n");
+    let before = ["p.csv", "t.csv", "p.svg", "tape.csv"].map(|name| (name, folder.read(name)));
+    for line in [
+        "review p.csv --trades t.csv --html t.csv",
+        "signals p.csv --trades t.csv -o t.csv",
+        "fills t.csv -o t.csv",
+        "chart p.svg -o p.svg",
+        "side-by-side p.svg -o p.svg",
+        "policy-map p.svg -o p.svg",
+        "backtest buy-and-hold p.csv --fills p.csv",
+        "backtest buy-and-hold p.svg -o p.svg",
+        "sign tape.csv -o tape.csv",
+    ] {
+        let (status, _, errors) = run(&folder, line);
+        assert!(status == 1 && errors.contains("never written to"), "{line}: {errors}");
+    }
+    assert_eq!(before.clone().map(|(name, _)| (name, folder.read(name))), before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let folder = small();
+    let (status, _, errors) = run(&folder, "signals p.csv -o /dev/full");
+    assert!(status == 1 && errors.contains("/dev/full cannot be written: the disk is full"), "{errors}");
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    assert_eq!(command(&folder, "review p.csv").stdout(full).output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    let script = output(&Folder::new(), "completions bash");
+    assert!(script.contains("policy-map") && script.contains("--max-drawdown"));
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod explanations;
 mod indicators;
 mod lab;
 mod learners;
+mod library;
+mod limits;
 mod literal;
 mod matching;
 mod optimum;

@@ -61,7 +61,7 @@ proptest! {
         let review = review(&close, Some(executions(&close, &orders)), rules);
         for performance in [&review.optimal, &review.buy_and_hold, &review.real.as_ref().unwrap().performance] {
             let (equity, metric) = (literal::equity(&close, &performance.positions), |metric| performance.metrics.get(metric));
-            performance.curve.log_equity.iter().zip(&equity).for_each(|(log, wanted)| assert_near(log.exp(), *wanted));
+            equity.iter().enumerate().for_each(|(bar, wanted)| assert_near(performance.curve.log_at(bar).exp(), *wanted));
             let mut returns: Vec<f64> = equity.windows(2).map(|pair| if pair[0] > 0.0 { pair[1] / pair[0] - 1.0 } else { 0.0 }).collect();
             returns.sort_by(f64::total_cmp);
             let (count, rank) = (returns.len() as f64, 0.05 * (returns.len() - 1) as f64);

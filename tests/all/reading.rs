@@ -373,6 +373,21 @@ fn a_long_file_is_read_like_a_short_one() {
     }
 }
 
+#[test]
+fn a_file_of_many_slabs_keeps_every_row_and_line_number() {
+    // Quoted line ends and blank lines are everywhere, so some of them fall where a slab ends.
+    let row = |bar: usize| {
+        let time = Time(1_704_067_200_000_000_000 + bar as i64 * MINUTE).iso(true);
+        format!("{time},{}.5,\"{}\nb\"\n{}", 1 + bar % 997, "a".repeat(bar % 90), ["\n", ""][bar % 2])
+    };
+    let text = String::from("time,close,comment\n") + &(0..200_000).map(row).collect::<String>();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let read = one_thread.install(|| prices(&text)).unwrap();
+    assert!(read.series.close().iter().copied().eq((0..200_000).map(|bar| f64::from(bar % 997) + 1.5)));
+    let error = one_thread.install(|| prices(&format!("{text}2030-01-01T00:00:00,oops,\n"))).unwrap_err();
+    assert_eq!((error.fault, error.line), (Fault::NotANumber, Some(500_002)));
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 

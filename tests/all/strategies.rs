@@ -5,8 +5,8 @@ use std::sync::Arc;
 use hindsight::{
     import::Importer,
     market::{Series, Side},
-    progress::{Progress, Timings},
-    strategies::{Backtest, CAPITAL, Costs, ForecastScore, Halt, Models, Plan, Strategy, TreeInputs, Trial, simulate},
+    progress::{Halt, Progress, Timings},
+    strategies::{Backtest, CAPITAL, Costs, ForecastScore, Models, Plan, Strategy, TreeInputs, Trial, simulate},
 };
 use proptest::prelude::*;
 

@@ -6,8 +6,9 @@ use std::{
 };
 
 use hindsight::{
-    import::{self, Adjustments, Importer, Inputs, Source},
+    import::{Importer, Inputs, Source},
     market::{Bars, DAY, DateRange, Execution, Fill, Method, Place, Rules, Series, Side, Sides, Time, Zone},
+    opened::Opened,
     progress::Timings,
     review::{Assumptions, Ledger, Review, Study},
     workspace::Document,
@@ -109,13 +110,9 @@ pub fn review(close: &[f64], fills: Option<Vec<Execution>>, rules: Rules) -> Rev
 }
 
 pub fn sample_review() -> Review {
-    let (importer, Inputs { prices, trades, .. }, document) =
-        (Importer::default(), Inputs::sample(), Document::sample());
-    let trades = [Arc::new(importer.trades(&trades[0]).unwrap())];
-    let paired = import::pair(&importer.prices(&prices.unwrap()).unwrap(), &trades, &Adjustments::default()).unwrap();
-    let ledger = Arc::new(Ledger::new(paired.fills.unwrap().unwrap(), 0.0));
-    let study = Study::new(paired.series, document.dates, Some(ledger)).unwrap();
-    Review::new(Arc::new(study), document.rules, Assumptions::default(), &Timings::default())
+    let (document, opened) = (Document::sample(), Opened::read(Importer::default(), Inputs::sample()).unwrap());
+    let (study, _) = opened.study(&opened.trades, document.dates, &Timings::default()).unwrap();
+    Review::new(study, document.rules, Assumptions::default(), &Timings::default())
 }
 
 pub fn random_walk(random: &mut fastrand::Rng, bars: usize, step: f64) -> Vec<f64> {

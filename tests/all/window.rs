@@ -414,6 +414,55 @@ fn a_strategy_is_run_compared_and_reviewed_beside_the_trader() {
 }
 
 #[test]
+fn a_file_that_vanishes_or_changes_while_open_loses_nothing() {
+    let folder = Folder::new().with_sample();
+    let (mut window, trades) = (Window::open(&folder, &["AAPL.csv", "trades.csv"]), folder.read("trades.csv"));
+    window.key(Key::N);
+    window.key(Key::F2);
+    window.write("kept");
+    window.key(Key::Enter);
+    let trips = |window: &Window| window.app().review().unwrap().traded().map(|(record, _)| record.trips.len());
+    let all = trips(&window).unwrap();
+    std::fs::remove_file(folder.path("trades.csv")).unwrap();
+    window.click("A");
+    assert_eq!(trips(&window), Some(all), "what was read stays until it is read again");
+    window.key(Key::F5);
+    assert!(trips(&window).is_none() && window.shows("there is no such file"));
+    folder.write("trades.csv", trades.lines().take(9).collect::<Vec<_>>().join("\n"));
+    window.key(Key::F5);
+    assert!(trips(&window).unwrap() < all && window.shows("kept"));
+}
+
+#[test]
+fn the_account_sorts_and_opens_a_symbol() {
+    let folder = Folder::new().with_sample();
+    let rows = [("AAPL", 130), ("BBB", 100), ("CCC", 150)]
+        .map(|(symbol, sold)| format!("2008-03-03,{symbol},buy,1,122\n2008-03-18,{symbol},sell,1,{sold}\n"));
+    folder.write("many.csv", format!("date,symbol,side,quantity,price\n{}", rows.concat()));
+    let mut window = Window::open(&folder, &["AAPL.csv", "many.csv"]);
+    window.press(Modifiers::COMMAND, Key::Num3);
+    let place = |window: &Window, symbol: &str| {
+        let rects = window.0.query_all_by_label(symbol).map(|node| node.rect());
+        rects.min_by(|a, b| a.top().total_cmp(&b.top())).unwrap().center()
+    };
+    assert_eq!(window.0.query_all_by_label_contains("wanted").count(), 2, "the open prices are not wanted");
+    window.click("Sort by P&L");
+    assert!(["BBB", "AAPL", "CCC"].map(|symbol| place(&window, symbol).y).is_sorted());
+    let pos = place(&window, "AAPL");
+    window.move_to(pos);
+    for pressed in [true, false, true, false] {
+        window.0.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+    }
+    window.settle();
+    assert_eq!(window.app().view().screen, Screen::Review);
+}
+
+#[test]
 fn other_files_are_not_saved_over_the_last_workspace() {
     let folder = Folder::new().with_sample();
     folder.write("other.csv", "date,close\n2021-01-04,90\n2021-01-05,95\n");

@@ -1,6 +1,6 @@
 use hindsight::{
     export::write_file,
-    import::{Importer, Origin, Source},
+    import::{Importer, Origin, Profile, Source},
     market::{Fill, Note, Notebook},
     workspace::{Document, Home, Restored, Workspace, WorkspaceError},
 };
@@ -76,6 +76,17 @@ fn a_write_that_fails_leaves_the_old_file_and_no_other() {
     };
     assert!(write_file(&path, &[], failing).is_err());
     assert_eq!((folder.read("out.csv").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()), ("good", 1));
+}
+
+#[test]
+fn a_profile_replaces_only_one_for_the_same_headers() {
+    let folder = Folder::new();
+    let save = |name: &str, header: &str| {
+        let profile = Profile { name: name.into(), headers: vec![header.into()], ..Profile::default() };
+        Home(folder.path("home")).save_profile(&profile).unwrap()
+    };
+    let [prices, trades, again] = [save("My broker", "Kurs"), save("my broker!", "Stk"), save("My broker", "Kurs")];
+    assert!(prices != trades && prices == again);
 }
 
 #[test]

@@ -77,6 +77,12 @@ impl Frame<'_> {
     }
 }
 
+/// The price chart of the whole reviewed range, with nothing picked.
+pub fn review_chart(page: &Page, subject: &Subject, indicators: Option<&Indicators>, look: &Look) -> Scene {
+    let viewport = Viewport::of(subject.review.study.range.clone());
+    PriceChart { subject, indicators, look, viewport, focus: Focus::default() }.lay_out(page).0
+}
+
 impl PriceChart<'_> {
     /// The scene, where its parts lie, and the marker under the pointer.
     pub fn lay_out(&self, page: &Page) -> (Scene, Geometry, Option<Marker>) {

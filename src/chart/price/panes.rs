@@ -146,7 +146,7 @@ fn equity(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> Op
     ];
     // Each curve starts at the left edge, or the optimum's past would flatten the others. Ruin is drawn as −99%.
     let since_edge =
-        |curve: &Curve, log: f64| if log.is_finite() { log - curve.log_equity[visible.start] } else { 0.01f64.ln() };
+        |curve: &Curve, log: f64| if log.is_finite() { log - curve.log_at(visible.start) } else { 0.01f64.ln() };
     let extent = |curve: &Curve, bars| curve.extent(bars).map(|log| since_edge(curve, log));
     let reach =
         curves.iter().flatten().map(|(curve, ..)| extent(curve, visible.clone())).fold(Extent::EMPTY, Extent::union);
@@ -163,7 +163,7 @@ fn equity(frame: &Frame, group: &mut Group, axis: impl Fn(Extent) -> Axis) -> Op
         let value = read_bar
             .clone()
             .next()
-            .map(|bar| curve.log_equity[bar])
+            .map(|bar| curve.log_at(bar))
             .map(|log| growth(if log.is_finite() { since_edge(curve, log) } else { log }));
         readout.insert(1, (format!("{name} {}", value.unwrap_or_default()), stroke.color));
     }

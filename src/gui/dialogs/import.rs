@@ -37,13 +37,16 @@ pub fn show(app: &mut App) {
                 rows(ui, preview, &mut settings);
             }
             buttons(ui, |ui| {
-                accepts = confirm(ui, "Open", is_current && result.is_ok() && settings == source.settings);
+                let is_ready = is_current && result.is_ok() && settings == source.settings;
+                accepts = confirm(ui, "Open", is_ready);
                 let is_cancelled = ui.button("Cancel").clicked();
                 crate::gui::widgets::aligned(ui, false, |ui| {
                     ui.label("Save as a profile");
                     let hint = "A name, to read files with these headers the same way";
-                    ui.add(TextEdit::singleline(&mut opening.profile_name).hint_text(hint).desired_width(360.0))
+                    let field = ui
+                        .add(TextEdit::singleline(&mut opening.profile_name).hint_text(hint).desired_width(360.0))
                         .accessible_name("Profile name");
+                    accepts |= is_ready && field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
                 });
                 is_cancelled
             })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align, Button, Frame, Label, Layout, Panel, RichText, Ui};
+use eframe::egui::{Align, Button, Frame, Label, Layout, Panel, PointerButton, RichText, Ui};
 
 use crate::{
     account::{Holding, Overview},
@@ -11,6 +11,7 @@ use crate::{
         dialogs::Need,
         exporting::Export,
         job::Watched,
+        table,
         widgets::{self, bold, command_button, drop_down},
     },
     market::{Rate, format::counted},
@@ -51,6 +52,15 @@ pub fn export(app: &App) -> Option<Export> {
     })
 }
 
+fn way_to_chart(app: &App, holding: &Holding) -> (&'static str, Action) {
+    let first = app.review().and_then(|review| review.study.record.as_ref()?.ledger.fills.first());
+    if first.is_some_and(|first| *first.fill.symbol == *holding.symbol) {
+        return ("Review on the chart", Action::Run(Command::ReviewScreen));
+    }
+    let title = if holding.prices.is_some() { "Review on the chart" } else { "Open its prices…" };
+    (title, Action::OpenSymbol(holding.symbol.clone(), holding.prices.clone()))
+}
+
 pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     if app.document.inputs.trades.is_empty() && !app.is_opening() {
         return super::invite(
@@ -72,7 +82,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let most = ui.available_height();
     Panel::bottom(("account trips", table.rows.len(), most as u32))
         .resizable(true)
-        .default_size((most - 110.0 - widgets::ROW_HEIGHT * table.rows.len() as f32).clamp(most * 0.4, most * 0.8))
+        .default_size((most - 110.0 - table::ROW_HEIGHT * table.rows.len() as f32).clamp(most * 0.4, most * 0.8))
         .size_range(80.0..=most * 0.8)
         .frame(Frame::new().inner_margin(12))
         .show(ui, |ui| {
@@ -92,22 +102,11 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
                     app.scratch.account_symbol.replace(at.map(|at| overview.holdings[at].symbol.clone()));
                 }
                 if let Some(holding) = chosen.map(|at| &overview.holdings[at]) {
-                    let is_open = app
-                        .review()
-                        .and_then(|review| review.study.record.as_ref()?.ledger.fills.first())
-                        .is_some_and(|fill| *fill.fill.symbol == *holding.symbol);
-                    let title =
-                        if is_open || holding.prices.is_some() { "Review on the chart" } else { "Open its prices…" };
-                    if ui.add(Button::new(title).selected(true)).clicked() {
-                        actions.push(if is_open {
-                            Action::Run(Command::ReviewScreen)
-                        } else {
-                            Action::OpenSymbol(holding.symbol.clone(), holding.prices.clone())
-                        });
-                    }
+                    let (title, action) = way_to_chart(app, holding);
+                    actions.extend(ui.add(Button::new(title).selected(true)).clicked().then_some(action));
                 }
             });
-            widgets::long_table(ui, &theme, count, None, |rows| account_trips_table(trips(holdings, rows)));
+            table::show_long(ui, &theme, count, None, |rows| account_trips_table(trips(holdings, rows)));
         });
     Frame::new().inner_margin(12).show(ui, |ui| {
         ui.horizontal(|ui| {
@@ -126,8 +125,11 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
                 widgets::aligned(ui, false, |ui| ui.add(Label::new(RichText::new(text).weak()).truncate()));
             });
         });
-        if let Some(row) = widgets::table(ui, &theme, table, chosen) {
-            app.scratch.account_symbol.replace((chosen != Some(row)).then(|| overview.holdings[row].symbol.clone()));
+        if let Some(row) = table::show(ui, &theme, table, chosen) {
+            let holding = &overview.holdings[row];
+            let opens = ui.input(|input| input.pointer.button_double_clicked(PointerButton::Primary));
+            app.scratch.account_symbol.replace((opens || chosen != Some(row)).then(|| holding.symbol.clone()));
+            actions.extend(opens.then(|| way_to_chart(app, holding).1));
         }
     });
 }

@@ -11,6 +11,7 @@ use crate::{
         Action, App, Command,
         exporting::{Export, Picture},
         job::{Same, Watched},
+        table,
         training::Material,
         widgets::{self, choices, command_button, drop_down, say},
     },
@@ -108,7 +109,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     ui.multiply_opacity(if is_current && !training.experiment.is_slow() { 1.0 } else { 0.55 });
     match (table(app, experiment), picture(app)) {
         (Some(table), None) => {
-            _ = Frame::new().inner_margin(10).show(ui, |ui| widgets::table(ui, &app.theme(), &table, None))
+            _ = Frame::new().inner_margin(10).show(ui, |ui| table::show(ui, &app.theme(), &table, None))
         }
         (table, picture) => {
             let clicked = table.and_then(|table| table_under(app, ui, &table, 0.62, Some(selected(app, experiment))));

@@ -4,12 +4,7 @@ use eframe::egui::{self, Button, CursorIcon, Panel, Sense, Ui, WidgetInfo, emath
 
 use crate::{
     chart::{Page, Target},
-    gui::{
-        Action, App, Command,
-        exporting::Picture,
-        scene_view,
-        widgets::{self, command_button},
-    },
+    gui::{Action, App, Command, exporting::Picture, scene_view, table, widgets::command_button},
     market::Rules,
     report::Table,
     workspace::{Simulation, Tab},
@@ -44,7 +39,7 @@ pub fn table_under(app: &App, ui: &mut Ui, table: &Table, share: f32, selected: 
         .resizable(true)
         .default_size(most * share)
         .size_range(60.0..=(most * 0.8).max(60.0));
-    panel.show(ui, |ui| widgets::table(ui, &app.theme(), table, selected)).inner
+    panel.show(ui, |ui| table::show(ui, &app.theme(), table, selected)).inner
 }
 
 /// From right to left.
@@ -57,14 +52,14 @@ pub fn export_buttons(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
 pub fn table_beside(app: &App, ui: &mut Ui, table: &Table) {
     let widest = |column: usize| {
         let texts = table.rows.iter().take(40).map(|row| &row[column].text).chain([&table.headers[column]]);
-        texts.map(|text| widgets::text_width(ui, text)).fold(0.0, f32::max) + 14.0 + ui.spacing().item_spacing.x
+        texts.map(|text| table::text_width(ui, text)).fold(0.0, f32::max) + 14.0 + ui.spacing().item_spacing.x
     };
     let width = (0..table.headers.len()).map(widest).sum::<f32>() + 48.0;
     if ui.available_width() - width < 540.0 {
         table_under(app, ui, table, 0.34, None);
     } else {
         let panel = Panel::right(egui::Id::unique(("beside a chart", &table.title))).resizable(false).exact_size(width);
-        panel.show(ui, |ui| widgets::table(ui, &app.theme(), table, None));
+        panel.show(ui, |ui| table::show(ui, &app.theme(), table, None));
     }
 }
 

@@ -12,6 +12,7 @@ use crate::{
         dialogs::Need,
         exporting::{Export, Picture},
         job::Watched,
+        table,
         widgets::{self, choices, drop_down, say},
     },
     report::{self, Table},
@@ -102,7 +103,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     ui.multiply_opacity(if is_stale { 0.55 } else { 1.0 });
     match table(app) {
         Some(table) if shown == Sheet::Forecasts => {
-            _ = Frame::new().inner_margin(10).show(ui, |ui| widgets::table(ui, &app.theme(), &table, None))
+            _ = Frame::new().inner_margin(10).show(ui, |ui| table::show(ui, &app.theme(), &table, None))
         }
         Some(table) if matches!(shown, Sheet::Accuracy | Sheet::Trees) => {
             let selected = jobs.result().and_then(|(backtest, _)| round(app, backtest));

@@ -11,7 +11,8 @@ use crate::{
         Action, App, Command,
         exporting::Export,
         style::color,
-        widgets::{self, ROW_HEIGHT, aligned, command_button},
+        table::{self, ROW_HEIGHT},
+        widgets::{aligned, command_button},
     },
     market::format::grouped,
     report::{TripColumn, Trips, positions_table},
@@ -78,9 +79,8 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     });
     match trips.zip(rows) {
         _ if lists_optimum(app) => {
-            let clicked = widgets::long_table(ui, &app.theme(), optimum.len(), None, |rows| {
-                positions_table(review, &optimum[rows])
-            });
+            let clicked =
+                table::show_long(ui, &app.theme(), optimum.len(), None, |rows| positions_table(review, &optimum[rows]));
             actions.extend(clicked.map(|row| Action::Frame(optimum[row].open_bar..optimum[row].close_bar)));
         }
         Some((trips, rows)) if rows.is_empty() => {
@@ -144,10 +144,10 @@ fn table(app: &App, ui: &mut Ui, trips: Trips, rows: &[usize], room: f32, action
     let mut columns: Vec<TripColumn> =
         TripColumn::all().filter(|column| *column != TripColumn::Account || has_accounts).collect();
     let width = |column: &TripColumn| {
-        let widest = sample().map(|trip| widgets::text_width(ui, &trips.cell(*trip, *column).text)).fold(0.0, f32::max);
+        let widest = sample().map(|trip| table::text_width(ui, &trips.cell(*trip, *column).text)).fold(0.0, f32::max);
         let sorted = if app.view.sorting.column == *column { 14.0 } else { 0.0 };
         (widest + if column.is_figure() { 9.0 } else { 6.0 })
-            .max(widgets::text_width(ui, column.title()) + sorted + 4.0)
+            .max(table::text_width(ui, column.title()) + sorted + 4.0)
             .min(260.0)
     };
     let mut widths: Vec<f32> = columns.iter().map(width).collect();
@@ -202,7 +202,7 @@ fn table(app: &App, ui: &mut Ui, trips: Trips, rows: &[usize], room: f32, action
                 for column in &columns {
                     row.col(|ui| {
                         ui.multiply_opacity(0.7);
-                        widgets::cell(ui, &theme, &trips.position_cell(position, *column));
+                        table::cell(ui, &theme, &trips.position_cell(position, *column));
                     });
                 }
                 return;
@@ -219,7 +219,7 @@ fn table(app: &App, ui: &mut Ui, trips: Trips, rows: &[usize], room: f32, action
                             color(theme.gold.faded(0.14)),
                         );
                     }
-                    widgets::cell(ui, &theme, &trips.cell(trip, *column));
+                    table::cell(ui, &theme, &trips.cell(trip, *column));
                 });
             }
             actions.extend(row.response().clicked().then_some(Action::Select { trip: Some(trip), is_framed: true }));

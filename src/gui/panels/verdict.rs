@@ -8,7 +8,8 @@ use crate::{
         Action, App, Command,
         job::Watched,
         style::{color, font},
-        widgets::{self, bold, boxed, command_button, heading},
+        table,
+        widgets::{bold, boxed, command_button, heading},
     },
     market::{Fix, format},
     report::{Cell, Tone, gap_table, metrics_table},
@@ -103,7 +104,7 @@ fn metrics(app: &App, ui: &mut Ui, review: &Review) {
     let least = if table.headers.len() > 3 { 40.0 } else { 72.0 };
     let width = |column: usize| {
         let texts = rows.iter().map(|row| &row[column].text).chain([&table.headers[column]]);
-        (texts.map(|text| widgets::text_width(ui, text)).fold(0.0, f32::max) + 7.0).max(least)
+        (texts.map(|text| table::text_width(ui, text)).fold(0.0, f32::max) + 7.0).max(least)
     };
     let mut widths: Vec<f32> = (1..table.headers.len()).map(width).collect();
     widths.insert(0, (ui.available_width() - widths.iter().sum::<f32>()).max(30.0));
@@ -112,8 +113,8 @@ fn metrics(app: &App, ui: &mut Ui, review: &Review) {
         widths[0] += widths.pop().unwrap_or(0.0);
     }
     let sum = rows.iter_mut().map(|row| &mut row[0].text).find(|title| *title == Metric::TotalReturn.title());
-    if let Some(title) = sum.filter(|title| widgets::text_width(ui, title) > widths[0]) {
-        *title = if widgets::text_width(ui, "Sum of returns") > widths[0] { "Sum" } else { "Sum of returns" }.into();
+    if let Some(title) = sum.filter(|title| table::text_width(ui, title) > widths[0]) {
+        *title = if table::text_width(ui, "Sum of returns") > widths[0] { "Sum" } else { "Sum of returns" }.into();
     }
     let meaning = |header: &str| match header {
         "Mine" => "Your trades.",
@@ -135,9 +136,7 @@ fn metrics(app: &App, ui: &mut Ui, review: &Review) {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(0.0, 1.0), 19.0);
         for row in [&headers].into_iter().chain(&rows) {
             ui.horizontal(|ui| {
-                row.iter()
-                    .zip(&widths)
-                    .for_each(|(cell, width)| boxed(ui, *width, |ui| widgets::cell(ui, &theme, cell)))
+                row.iter().zip(&widths).for_each(|(cell, width)| boxed(ui, *width, |ui| table::cell(ui, &theme, cell)))
             });
         }
     });
@@ -157,7 +156,7 @@ fn gap(app: &App, ui: &mut Ui, review: &Review, actions: &mut Vec<Action>) {
     let amounts: crate::market::Extent =
         table.rows[..causes.len()].iter().filter_map(|row| row[1].number).chain([0.0]).collect();
     let widest =
-        |column: usize| table.rows.iter().map(|row| widgets::text_width(ui, &row[column].text)).fold(0.0, f32::max);
+        |column: usize| table.rows.iter().map(|row| table::text_width(ui, &row[column].text)).fold(0.0, f32::max);
     let (money_width, returns_width) = (widest(1) + 8.0, widest(2) + 10.0);
     for (inset, header) in [(returns_width.max(52.0), "money"), (0.0, "returns")] {
         let at = pos2(ui.max_rect().right() - inset, title.rect.center().y);

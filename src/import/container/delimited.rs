@@ -3,29 +3,39 @@
 use std::io::Cursor;
 
 use polars::prelude::*;
+use rayon::prelude::*;
 
-use super::{MOST_COLUMNS, MOST_ROWS, Rest, Sheet, TOO_LONG, TOO_WIDE};
+use super::{
+    Rest, Sheet,
+    limits::{LINE_TOO_LONG, MOST_COLUMNS, MOST_LINE_BYTES, MOST_ROWS, TOO_LONG, TOO_WIDE},
+};
 use crate::import::{Fault, ImportError, finder::is_meaningful, table::Row};
 
 /// How much of a file is searched for its table before the rest is left to polars.
 const HEAD_BYTES: usize = 1 << 18;
-const MOST_LINE_BYTES: usize = 1 << 20;
+/// For each thread.
+const SLAB_BYTES: usize = 2 << 20;
 
 pub struct Delimited {
     text: Vec<u8>,
     separator: u8,
     line_end: u8,
+    line_count: usize,
 }
 
 pub fn sheet(text: Vec<u8>) -> Result<Sheet, ImportError> {
     let start = &text[..text.len().min(MOST_LINE_BYTES + 1)];
     let line_end = if memchr::memchr(b'\n', start).is_some() { b'\n' } else { b'\r' };
-    if start.len() > MOST_LINE_BYTES && memchr::memchr(line_end, start).is_none() {
-        return Err(Fault::PastLimit("1 MiB a line").into());
-    } else if text.len() > 3 * MOST_ROWS && memchr::memchr_iter(line_end, &text).count() > MOST_ROWS {
+    let mut checked = 0;
+    while let Some(window) = text.get(checked..=checked + MOST_LINE_BYTES) {
+        checked += memchr::memrchr(line_end, window).ok_or(LINE_TOO_LONG)? + 1;
+    }
+    let line_count =
+        text.par_chunks(SLAB_BYTES).map(|part| memchr::memchr_iter(line_end, part).count()).sum::<usize>() + 1;
+    if line_count > MOST_ROWS + 2 {
         return Err(TOO_LONG.into());
     }
-    let mut file = Delimited { text, separator: b',', line_end };
+    let mut file = Delimited { text, separator: b',', line_end, line_count };
     // The right separator is the one that yields the most dates, numbers and known headers.
     let mut merit = |separator: &u8| {
         file.separator = *separator;
@@ -42,13 +52,21 @@ pub fn sheet(text: Vec<u8>) -> Result<Sheet, ImportError> {
 }
 
 impl Delimited {
+    pub fn line_count(&self) -> usize {
+        self.line_count
+    }
+
+    fn reader<'a>(&self, text: &'a [u8]) -> csv::Reader<&'a [u8]> {
+        csv::ReaderBuilder::new().delimiter(self.separator).has_headers(false).flexible(true).from_reader(text)
+    }
+
+    pub fn row_on(&self, line: usize) -> Option<Row> {
+        Row::new(line, self.reader(self.text_from(line)).records().next()?.ok()?)
+    }
+
     /// The rows that start within the first `bytes`.
     pub fn rows(&self, bytes: usize) -> Result<Vec<Row>, ImportError> {
-        let mut reader = csv::ReaderBuilder::new()
-            .delimiter(self.separator)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(self.text.as_slice());
+        let mut reader = self.reader(&self.text);
         let (mut rows, mut cells) = (Vec::new(), csv::StringRecord::new());
         let (mut line, mut counted) = (1, 0);
         while counted < bytes && reader.read_record(&mut cells).map_err(Fault::damaged("text file"))? {
@@ -92,30 +110,41 @@ impl Delimited {
         &self.text[line.checked_sub(2).and_then(|ends| starts.nth(ends)).unwrap_or(0)..]
     }
 
-    /// The wanted columns (in order, with their types) of all rows from `first_line` on. A row that is wider than
-    /// `width` is an error.
-    pub fn columns(&self, first_line: usize, width: usize, wanted: &[(usize, DataType)]) -> PolarsResult<Vec<Column>> {
-        let kind = |column: usize| {
-            wanted.iter().find(|(index, _)| *index == column).map_or(DataType::String, |(_, kind)| kind.clone())
-        };
-        let schema: Schema = (0..width).map(|column| Field::new(column.to_string().into(), kind(column))).collect();
-        let text = self.text_from(first_line);
-        // Without quotes to look out for, polars finds the ends of lines much faster.
-        let quote = memchr::memchr(b'"', text).map(|_| b'"');
+    /// All rows from `first_line` on, some at a time, as columns of `kinds`. A wider row is an error.
+    pub fn slabs(&self, first_line: usize, kinds: &[DataType]) -> impl Iterator<Item = PolarsResult<DataFrame>> {
         // polars stops checking a row's width once columns are left out, so all of them are read.
-        let frame = CsvReadOptions::default()
-            .with_has_header(false)
-            .with_schema(Some(Arc::new(schema)))
-            .with_infer_schema_length(Some(0))
-            .map_parse_options(|options| {
-                options.with_separator(self.separator).with_eol_char(self.line_end).with_quote_char(quote)
-            })
-            .into_reader_with_file_handle(Cursor::new(text))
-            .finish()?;
-        wanted.iter().map(|(column, _)| frame.column(&column.to_string()).cloned()).collect()
+        let fields = kinds.iter().enumerate().map(|(column, kind)| Field::new(column.to_string().into(), kind.clone()));
+        let (schema, mut rest) = (Arc::new(fields.collect::<Schema>()), self.text_from(first_line));
+        std::iter::from_fn(move || {
+            let (length, is_quoted) = self.next_slab(rest);
+            let slab = rest.split_off(..length).filter(|slab| !slab.is_empty())?;
+            // Without quotes to look out for, polars finds the ends of lines much faster.
+            let quote = is_quoted.then_some(b'"');
+            let options = CsvReadOptions::default()
+                .with_has_header(false)
+                .with_schema(Some(schema.clone()))
+                .with_infer_schema_length(Some(0))
+                .map_parse_options(|options| {
+                    options.with_separator(self.separator).with_eol_char(self.line_end).with_quote_char(quote)
+                });
+            Some(options.into_reader_with_file_handle(Cursor::new(slab)).finish())
+        })
     }
 
-    /// The line on which a row of [`Self::columns`] starts.
+    /// The length of a slab, which ends before a line that is outside quotes and not blank; and whether it has quotes.
+    fn next_slab(&self, text: &[u8]) -> (usize, bool) {
+        let least = text.len().min(SLAB_BYTES * rayon::current_num_threads());
+        let mut quotes = memchr::memchr_iter(b'"', &text[..least]).count();
+        for at in memchr::memchr2_iter(self.line_end, b'"', &text[least..]).map(|at| least + at) {
+            quotes += usize::from(text[at] == b'"');
+            if text[at] != b'"' && quotes % 2 == 0 && !matches!(text.get(at + 1), Some(b'\r' | b'\n')) {
+                return (at + 1, quotes > 0);
+            }
+        }
+        (text.len(), quotes > 0)
+    }
+
+    /// The line on which a row of [`Self::slabs`] starts.
     pub fn line_of(&self, first_line: usize, row: usize) -> usize {
         let (text, mut in_quotes) = (self.text_from(first_line), false);
         let (mut line, mut rows) = (first_line, 0);

@@ -2,17 +2,20 @@
 
 use html5gum::{Token, Tokenizer};
 
-use super::{MOST_COLUMNS, Sheet, TOO_WIDE};
-use crate::import::{Fault, table::Row};
+use super::{
+    Sheet,
+    limits::{MOST_COLUMNS, Rows, TOO_WIDE},
+};
+use crate::import::Fault;
 
 pub fn sheet(html: &[u8]) -> Result<Sheet, Fault> {
-    let (mut rows, mut cells) = (Vec::new(), Vec::<String>::new());
+    let (mut rows, mut cells) = (Rows::default(), Vec::<String>::new());
     // The cell that text goes to; `None` between cells and in hidden ones.
     let mut current = None;
     let mut count = 0;
     let mut end_row = |cells: &mut Vec<String>| {
         count += 1;
-        rows.extend(Row::new(count, cells.drain(..).collect()));
+        rows.add(count, cells.drain(..).collect())
     };
     for Ok(token) in Tokenizer::new(html) {
         match token {
@@ -22,7 +25,7 @@ pub fn sheet(html: &[u8]) -> Result<Sheet, Fault> {
                 match tag.name.as_slice() {
                     b"tr" | b"table" => {
                         current = None;
-                        end_row(&mut cells);
+                        end_row(&mut cells)?;
                     }
                     b"td" | b"th" if attribute("class").is_some_and(|class| class == "hidden") => current = None,
                     b"td" | b"th" => {
@@ -42,6 +45,6 @@ pub fn sheet(html: &[u8]) -> Result<Sheet, Fault> {
             _ => {}
         }
     }
-    end_row(&mut cells);
-    Ok(Sheet::of("", rows))
+    end_row(&mut cells)?;
+    Ok(Sheet::of("", rows.kept))
 }

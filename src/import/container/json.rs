@@ -4,10 +4,18 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::{MOST_COLUMNS, Sheet, TOO_WIDE, typed_number};
-use crate::import::{Fault, ImportError, table::Row};
+use super::{
+    Sheet,
+    limits::{MOST_CELLS, MOST_COLUMNS, Rows, TOO_MANY_CELLS, TOO_WIDE},
+    typed_number,
+};
+use crate::import::{Fault, ImportError};
 
 pub fn sheets(text: &[u8]) -> Result<Vec<Sheet>, ImportError> {
+    // A parsed value takes many times its text, so they are counted first.
+    if memchr::memchr_iter(b',', text).count() > MOST_CELLS {
+        return Err(TOO_MANY_CELLS.into());
+    }
     let documents = serde_json::Deserializer::from_slice(text).into_iter().collect::<Result<Vec<Value>, _>>();
     let documents = documents.map_err(Fault::damaged("JSON file"))?;
     let mut sheets = Vec::new();
@@ -42,12 +50,15 @@ fn sheet(name: &str, records: &[Value]) -> Result<Sheet, Fault> {
             return Err(TOO_WIDE);
         }
     }
-    let row = |(record, line): (&Value, usize)| match record {
-        Value::Array(cells) => Row::new(line, cells.iter().take(MOST_COLUMNS).map(text).collect()),
-        _ => Row::new(line, headers.iter().map(|name| text(&record[name])).collect()),
-    };
-    let header = Row::new(0, headers.iter().collect());
-    Ok(Sheet::of(name, header.into_iter().chain(records.iter().zip(1..).filter_map(row)).collect()))
+    let mut rows = Rows::default();
+    rows.add(0, headers.iter().collect())?;
+    for (record, line) in records.iter().zip(1..) {
+        match record {
+            Value::Array(cells) => rows.add(line, cells.iter().map(text).collect())?,
+            _ => rows.add(line, headers.iter().map(|name| text(&record[name])).collect())?,
+        }
+    }
+    Ok(Sheet::of(name, rows.kept))
 }
 
 fn text(value: &Value) -> String {

@@ -3,29 +3,25 @@
 mod delimited;
 mod html;
 mod json;
+mod limits;
 mod parquet;
 mod workbook;
 
 use std::{
     borrow::Cow,
-    fs::File,
-    io::{Cursor, ErrorKind, Read},
-    path::Path,
+    io::{Cursor, Read},
 };
 
 pub use delimited::Delimited;
+pub use limits::read_file;
 pub use parquet::{Parquet, wall_times};
 
 use super::{Fault, ImportError, Origin, Source, table::Row};
 
 pub const EXTENSIONS: [&str; 14] =
     ["csv", "tsv", "txt", "xlsx", "xlsm", "xls", "ods", "parquet", "json", "html", "htm", "zip", "gz", "xlsb"];
-const MOST_BYTES: u64 = 8 << 30;
-pub const MOST_ROWS: usize = 50_000_000;
-pub const MOST_COLUMNS: usize = 10_000;
-const TOO_LARGE: Fault = Fault::PastLimit("8 GiB unpacked");
-pub const TOO_LONG: Fault = Fault::PastLimit("50 million rows");
-pub const TOO_WIDE: Fault = Fault::PastLimit("10,000 columns");
+
+const NESTED: Fault = Fault::PastLimit("one archive around a file");
 
 /// The rest of a sheet that is too long to hold row by row.
 pub enum Rest {
@@ -58,27 +54,6 @@ impl Sheet {
     }
 }
 
-pub fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
-    let unreadable = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => Fault::Missing,
-        ErrorKind::IsADirectory => Fault::Unreadable("it is a folder".into()),
-        kind => Fault::Unreadable(kind.to_string()),
-    };
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    read_limited(file, size).map_err(unreadable)?
-}
-
-/// `size` is what the source claims to hold.
-fn read_limited(reader: impl Read, size: u64) -> std::io::Result<Result<Vec<u8>, Fault>> {
-    if size > MOST_BYTES {
-        return Ok(Err(TOO_LARGE));
-    }
-    let mut bytes = Vec::with_capacity(size.min(1 << 30) as usize + 1);
-    let read = reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(if read as u64 > MOST_BYTES { Err(TOO_LARGE) } else { Ok(bytes) })
-}
-
 /// A byte-order mark decides, else the named encoding, else UTF-8.
 pub fn decode<'a>(bytes: &'a [u8], name: Option<&str>) -> Result<Cow<'a, str>, Fault> {
     let name = name.unwrap_or("utf-8");
@@ -104,10 +79,8 @@ fn open(bytes: Vec<u8>, encoding: Option<&str>, may_unpack: bool) -> Result<Vec<
         [b'P', b'A', b'R', b'1', ..] => guarded("Parquet file", || Ok(vec![parquet::sheet(bytes)?])),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => guarded("workbook", || Ok(workbook::sheets(&bytes)?)),
         [b'P', b'K', 3, 4, ..] => open_zip(&bytes, encoding, may_unpack),
-        [0x1F, 0x8B, ..] if may_unpack => {
-            let unpacked = read_limited(flate2::read::MultiGzDecoder::new(bytes.as_slice()), 0);
-            open(unpacked.map_err(Fault::damaged("gzip file"))??, encoding, false)
-        }
+        [0x1F, 0x8B, ..] if may_unpack => open(limits::gunzip(&bytes)?, encoding, false),
+        [0x1F, 0x8B, ..] => Err(NESTED.into()),
         [b'%', b'P', b'D', b'F', ..] => {
             Err(Fault::Damaged("table", "it is a PDF; export CSV or a workbook instead".into()).into())
         }
@@ -138,12 +111,12 @@ fn open(bytes: Vec<u8>, encoding: Option<&str>, may_unpack: bool) -> Result<Vec<
 fn open_zip(bytes: &[u8], encoding: Option<&str>, may_unpack: bool) -> Result<Vec<Sheet>, ImportError> {
     let damaged = Fault::damaged("zip file");
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(&damaged)?;
-    if archive.decompressed_size().is_some_and(|size| size > u128::from(MOST_BYTES)) {
-        return Err(TOO_LARGE.into());
-    } else if ["[Content_Types].xml", "content.xml"].iter().any(|part| archive.index_for_name(part).is_some()) {
+    let sizes = (0..archive.len()).filter_map(|index| Some(archive.by_index_raw(index).ok()?.size()));
+    limits::check_size(sizes.fold(0, u64::saturating_add), bytes.len() as u64)?;
+    if ["[Content_Types].xml", "content.xml"].iter().any(|part| archive.index_for_name(part).is_some()) {
         return guarded("workbook", || Ok(workbook::sheets(bytes)?));
     } else if !may_unpack {
-        return Err(Fault::PastLimit("one archive around a file").into());
+        return Err(NESTED.into());
     }
     let (mut sheets, mut first_error) = (Vec::new(), None);
     for index in 0..archive.len() {
@@ -152,7 +125,7 @@ fn open_zip(bytes: &[u8], encoding: Option<&str>, may_unpack: bool) -> Result<Ve
             continue;
         };
         let (name, size) = (path.display().to_string(), entry.size());
-        let unpacked = read_limited(entry.take(size), size).map_err(Fault::damaged("zip file"))??;
+        let unpacked = limits::read_all(entry.take(size), size, Fault::damaged("zip file"))?;
         // An archive may hold other things beside its table.
         match open(unpacked, encoding, false) {
             Ok(found) => sheets.extend(

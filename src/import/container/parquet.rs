@@ -2,7 +2,11 @@ use std::io::Cursor;
 
 use polars::prelude::*;
 
-use super::{MOST_COLUMNS, MOST_ROWS, Rest, Sheet, TOO_LONG, TOO_WIDE, typed_number};
+use super::{
+    Rest, Sheet,
+    limits::{MOST_COLUMNS, MOST_ROWS, TOO_LONG, TOO_WIDE},
+    typed_number,
+};
 use crate::{
     import::{Fault, table::Row},
     market::{DAY, Time, Zone},

@@ -4,14 +4,18 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader, Sheets};
 
-use super::{MOST_COLUMNS, Sheet, TOO_WIDE, typed_number};
-use crate::import::{Fault, table::Row};
+use super::{
+    Sheet,
+    limits::{MOST_COLUMNS, Rows, TOO_WIDE},
+    typed_number,
+};
+use crate::import::Fault;
 
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(Fault::damaged("workbook"))?;
     let mut sheets = Vec::new();
     for name in book.sheet_names() {
-        let mut rows = Rows::default();
+        let mut rows = Grid::default();
         if let Sheets::Xlsx(book) = &mut book {
             // Cell by cell, because a dense range would be vast for a sheet with one stray cell far away.
             let Ok(mut cells) = book.worksheet_cells_reader(&name) else { continue };
@@ -26,27 +30,27 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
                 .used_cells()
                 .try_for_each(|(row, column, value)| rows.add(top as usize + row, left as usize + column, value))?;
         }
-        rows.end_row();
-        sheets.push(Sheet::of(name, rows.done));
+        rows.end_row()?;
+        sheets.push(Sheet::of(name, rows.done.kept));
     }
     Ok(sheets)
 }
 
 #[derive(Default)]
-struct Rows {
-    done: Vec<Row>,
+struct Grid {
+    done: Rows,
     row: usize,
     cells: csv::StringRecord,
 }
 
-impl Rows {
+impl Grid {
     fn add(&mut self, row: usize, column: usize, value: &Data) -> Result<(), Fault> {
         if *value == Data::Empty {
             return Ok(());
         } else if column >= MOST_COLUMNS {
             return Err(TOO_WIDE);
         } else if row != self.row {
-            self.end_row();
+            self.end_row()?;
             self.row = row;
         }
         (self.cells.len()..column).for_each(|_| self.cells.push_field(""));
@@ -54,8 +58,8 @@ impl Rows {
         Ok(())
     }
 
-    fn end_row(&mut self) {
-        self.done.extend(Row::new(self.row + 1, std::mem::take(&mut self.cells)));
+    fn end_row(&mut self) -> Result<(), Fault> {
+        self.done.add(self.row + 1, std::mem::take(&mut self.cells))
     }
 }
 
