@@ -1,4 +1,4 @@
-//! Whole columns of a table, whether it is held row by row or its rest is left to polars.
+//! Whole columns of a table, whether it is held row by row or is too long for that.
 
 use std::{cell::RefCell, collections::HashMap};
 
@@ -8,62 +8,46 @@ use super::{
     Fault, ImportError,
     cells::{Cells, Mark, Numbers, Times},
     container::{Rest, wall_times},
-    gathering::{self, Gathered, floats, texts},
+    gathering::{self, Gathered},
     table::{Row, Table, cleaned},
 };
 
 pub struct Columns<'a> {
     pub table: &'a Table,
     cells: &'a Cells<'a>,
-    source: Source,
-    /// Those that were parsed as they were read. Each is handed over once, so that it is never copied.
-    parsed: RefCell<HashMap<usize, Gathered>>,
+    source: Source<'a>,
 }
 
-enum Source {
+enum Source<'a> {
     Table,
-    /// By their place in the table.
-    Polars(HashMap<usize, Column>),
-    /// All rows of a long file that polars would not take.
+    Parquet(&'a [Column]),
+    /// Numbers leave when they are asked for, so that they are never copied.
+    Gathered(RefCell<HashMap<usize, Gathered<'a>>>),
+    /// All rows of a long text file that could not be gathered.
     Rows(Vec<Row>),
 }
 
 impl<'a> Columns<'a> {
-    /// `numeric` and `other` are the columns that will be asked for. `lone_time` is the one of `other` that holds
-    /// whole times, with no column of clocks to add.
+    /// `numeric` and `other` are the columns that will be asked for.
     pub fn load(
         table: &'a Table,
         cells: &'a Cells<'a>,
         numeric: &[usize],
         other: &[usize],
-        lone_time: Option<usize>,
     ) -> Result<Self, ImportError> {
-        let all = || numeric.iter().chain(other).copied();
-        let mut parsed = HashMap::new();
         let source = match &table.rest {
             None => Source::Table,
-            Some(Rest::Parquet(parquet)) => {
-                Source::Polars(all().map(|at| (at, parquet.0.columns()[at].clone())).collect())
-            }
-            Some(Rest::Text(text)) => match gathering::gather(text, table, cells, numeric, other, lone_time) {
-                Some(columns) => {
-                    let mut raw = HashMap::new();
-                    for (at, gathered) in columns {
-                        match gathered {
-                            Gathered::Raw(column) => drop(raw.insert(at, column)),
-                            _ => drop(parsed.insert(at, gathered)),
-                        }
-                    }
-                    Source::Polars(raw)
-                }
+            Some(Rest::Parquet(parquet)) => Source::Parquet(parquet.0.columns()),
+            Some(Rest::Text(text)) => match gathering::gather(text, table, cells, numeric, other) {
+                Some(columns) => Source::Gathered(columns.into()),
                 None => {
-                    let mut rows = text.rows(usize::MAX)?;
+                    let mut rows = text.all_rows()?;
                     rows.retain(|row| row.line >= table.first_line());
                     Source::Rows(rows)
                 }
             },
         };
-        let columns = Self { table, cells, source, parsed: parsed.into() };
+        let columns = Self { table, cells, source };
         columns.rows().iter().try_for_each(|row| table.check_quoting(row))?;
         Ok(columns)
     }
@@ -72,38 +56,47 @@ impl<'a> Columns<'a> {
         if let Source::Rows(rows) = &self.source { rows } else { &self.table.rows }
     }
 
-    fn loaded(&self, column: usize) -> Option<&Column> {
-        let Source::Polars(columns) = &self.source else { return None };
-        columns.get(&column)
+    fn typed(&self, column: usize) -> Option<&Column> {
+        if let Source::Parquet(columns) = self.source { columns.get(column) } else { None }
     }
 
     /// Runs `work` on a column's cells as text.
     pub fn with_texts<T>(&self, column: usize, work: impl FnOnce(&[&str]) -> T) -> Result<T, ImportError> {
-        let Some(loaded) = self.loaded(column) else {
+        if let Source::Gathered(columns) = &self.source
+            && let Gathered::Texts(texts) = &columns.borrow()[&column]
+        {
+            return Ok(work(texts));
+        }
+        let Some(typed) = self.typed(column) else {
             return Ok(work(&self.rows().iter().map(|row| row.cell(column)).collect::<Vec<_>>()));
         };
-        let text = loaded.cast(&DataType::String).map_err(Fault::damaged("table"))?;
-        Ok(work(&texts(&text).map_err(Fault::damaged("table"))?))
+        let text = typed.cast(&DataType::String).map_err(Fault::damaged("table"))?;
+        let cells = text.str().map_err(Fault::damaged("table"))?.iter();
+        Ok(work(&cells.map(|cell| cell.map_or("", cleaned)).collect::<Vec<_>>()))
     }
 
     pub fn numbers(&self, column: usize) -> Result<Numbers, ImportError> {
-        if let Some(Gathered::Numbers(values)) = self.parsed.borrow_mut().remove(&column) {
-            return Ok(Numbers { values, odd_row: None });
+        if let Source::Gathered(columns) = &self.source {
+            return Ok(match columns.borrow_mut().remove(&column) {
+                Some(Gathered::Numbers(values)) => Numbers { values, odd_row: None },
+                Some(Gathered::Texts(texts)) => self.cells.numbers(&texts),
+                None => Numbers::default(),
+            });
         }
-        let Some(loaded) = self.loaded(column).filter(|loaded| loaded.dtype().is_primitive_numeric()) else {
+        let Some(typed) = self.typed(column).filter(|typed| typed.dtype().is_primitive_numeric()) else {
             return self.with_texts(column, |texts| self.cells.numbers(texts));
         };
-        let mut values = Vec::with_capacity(loaded.len());
-        floats(loaded, &mut values).map_err(Fault::damaged("table"))?;
+        let floats = typed.cast(&DataType::Float64).map_err(Fault::damaged("table"))?;
+        let mut values = Vec::with_capacity(typed.len());
+        for chunk in floats.f64().map_err(Fault::damaged("table"))?.downcast_iter() {
+            values.extend(chunk.iter().map(|value| value.map_or(f64::NAN, |value| Numbers::entry(*value))));
+        }
         Ok(Numbers { values, odd_row: None })
     }
 
     pub fn times(&self, column: usize, clock: Option<usize>) -> Result<Times, ImportError> {
-        if let Some(Gathered::Times(times)) = self.parsed.borrow_mut().remove(&column) {
-            return Ok(times);
-        }
-        if let Some((loaded, times)) = self.loaded(column).and_then(|loaded| Some((loaded, wall_times(loaded)?))) {
-            let has_clock = *loaded.dtype() != DataType::Date;
+        if let Some((typed, times)) = self.typed(column).and_then(|typed| Some((typed, wall_times(typed)?))) {
+            let has_clock = *typed.dtype() != DataType::Date;
             let marked = |time: Option<_>| {
                 time.map_or((<_>::default(), Mark::Missing), |(wall, offset)| (wall, Mark::of(has_clock, offset)))
             };
@@ -121,26 +114,25 @@ impl<'a> Columns<'a> {
         parsed.map_err(|row| self.error(row, column, Fault::DateOrder))
     }
 
-    /// Slow for a column that was parsed as it was read, so it is for messages.
+    /// Slow for a gathered column of numbers, so it is for messages.
     pub fn text(&self, row: usize, column: usize) -> String {
-        match (self.loaded(column), &self.source, &self.table.rest) {
-            (Some(loaded), ..) => loaded
-                .get(row)
-                .ok()
-                .filter(|value| !value.is_null())
-                .map(|value| cleaned(&value.str_value()).into())
-                .unwrap_or_default(),
-            (None, Source::Polars(_), Some(Rest::Text(text))) => {
-                text.row_on(self.line(row)).map(|row| row.cell(column).into()).unwrap_or_default()
+        match (&self.source, &self.table.rest) {
+            (Source::Parquet(columns), _) => {
+                let value = columns[column].get(row).ok().filter(|value| !value.is_null());
+                value.map(|value| cleaned(&value.str_value()).into()).unwrap_or_default()
             }
+            (Source::Gathered(columns), Some(Rest::Text(text))) => match columns.borrow().get(&column) {
+                Some(Gathered::Texts(texts)) => texts[row].into(),
+                _ => text.row_on(self.line(row)).map(|row| row.cell(column).into()).unwrap_or_default(),
+            },
             _ => self.rows()[row].cell(column).into(),
         }
     }
 
     pub fn line(&self, row: usize) -> usize {
-        match (&self.source, &self.table.rest) {
-            (Source::Polars(_), Some(Rest::Text(text))) => text.line_of(self.table.first_line(), row),
-            (Source::Polars(_), _) => row + 2,
+        match self.source {
+            Source::Gathered(_) => self.table.first_line() + row,
+            Source::Parquet(_) => row + 2,
             _ => self.rows()[row].line,
         }
     }

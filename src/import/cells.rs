@@ -24,6 +24,11 @@ pub struct Numbers {
 }
 
 impl Numbers {
+    /// A stored or plainly written number. −∞ would read as a doubtful mark; like any number too large to add up, it is
+    /// simply a bad one.
+    pub fn entry(value: f64) -> f64 {
+        if value.abs() >= 1e100 { f64::INFINITY } else { value }
+    }
     pub fn get(&self, row: usize) -> Result<Option<f64>, Fault> {
         match self.values[row] {
             f64::INFINITY => Err(Fault::NotANumber),
@@ -191,18 +196,6 @@ impl<'a> Cells<'a> {
         Ok(Times { wall, marks, expected })
     }
 
-    /// The times, if the rest of their column could not change how they are read.
-    pub fn plain_times(&self, column: usize, texts: &[&str]) -> Option<Times> {
-        let times = self.times(column, texts, None).ok().filter(|times| times.expected.is_empty())?;
-        let is_counted = count_of(texts).is_some();
-        let is_plain = |(time, mark): (&Time, &Mark)| match mark {
-            Mark::Bad => false,
-            Mark::Missing => true,
-            _ => !is_counted || time.day() > RECENT_DAY,
-        };
-        times.wall.iter().zip(&times.marks).all(is_plain).then_some(times)
-    }
-
     /// `None` where the column has no date whose order matters.
     fn date_order(&self, texts: &[&str]) -> Result<Option<DateOrder>, usize> {
         let open = |text: &str| times::stamp(text).filter(|stamp| matches!(stamp.date, Date::Open { .. }));
@@ -215,7 +208,11 @@ impl<'a> Cells<'a> {
                 .filter(|(_, text)| !is_iso(text))
                 .filter_map(|(row, text)| Some((row, open(text)?)))
         };
-        let Some((_, first)) = stamps().next() else { return Ok(None) };
+        let Some(first) =
+            texts.par_iter().with_min_len(BLOCK).filter(|text| !is_iso(text)).find_map_first(|text| open(text))
+        else {
+            return Ok(None);
+        };
         // One setting may serve two files, so a file that plainly has the other order keeps its own.
         let is_refuted = |order: &DateOrder| {
             stamps().take(100_000).filter(|(_, stamp)| stamp.wall(*order).is_none()).nth(1).is_some()

@@ -83,7 +83,7 @@ fn read(source: &Source) -> Result<DataTable, ImportError> {
         return Err(Fault::NoRows("rows of numbers", skips.summary()).into());
     }
     let cells = Cells::new(&table, &source.settings, None);
-    let loaded = Columns::load(&table, &cells, &[], &[], None)?;
+    let loaded = Columns::load(&table, &cells, &[], &[])?;
     let mut order: Vec<usize> = (0..table.rows.len()).collect();
     let is_clock = |column: &usize| is_mostly(&table, *column, |cell| cell.contains(':') && is_bare_clock(cell));
     let (clock, mut walls) = (dated.and((0..width).find(is_clock)), Vec::new());

@@ -1,100 +1,118 @@
-//! The columns of a long text file, gathered from slabs of its rows.
+//! The columns of a long text file in which each line is one row, gathered on all threads.
 //!
-//! Touching fresh memory costs more than parsing. So whatever a slab shows plainly is parsed at once, and polars reuses
-//! the slab's memory for the next.
+//! Parsing a number also finds its end. That makes this twice as fast as a general reader, which has to split a row
+//! before it can parse it. Whatever is less simple is left to the general reader.
 
-use polars::prelude::{Column, DataType, PolarsResult};
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use super::{
-    cells::{Cells, Times},
-    container::{Delimited, guarded},
+    cells::{Cells, Numbers},
+    container::Delimited,
+    numbers,
     table::{Table, cleaned},
 };
 use crate::market::Decimal;
 
-pub enum Gathered {
+pub enum Gathered<'a> {
     Numbers(Vec<f64>),
-    Times(Times),
-    /// Left to be parsed as a whole column.
-    Raw(Column),
+    Texts(Vec<&'a str>),
 }
 
-/// `None` where polars does not take the file.
-pub fn gather(
-    text: &Delimited,
+/// Where one part of the file puts the cells of one column.
+enum Slot<'a, 'text> {
+    Numbers(&'a mut [f64]),
+    Texts(&'a mut [&'text str]),
+    Unused,
+}
+
+/// The wanted columns by their place. `None` if a row spans lines, has a doubled quote, or is too wide.
+pub fn gather<'a>(
+    text: &'a Delimited,
     table: &Table,
     cells: &Cells,
     numeric: &[usize],
     other: &[usize],
-    lone_time: Option<usize>,
-) -> Option<Vec<(usize, Gathered)>> {
+) -> Option<HashMap<usize, Gathered<'a>>> {
     let has_points = cells.table_decimal.map_or(table.separator == Some(b','), |decimal| decimal == Decimal::Point);
-    let is_plain = |column: usize| has_points && table.sample(column).all(|cell| cell.parse::<f64>().is_ok());
-    let lone_time = lone_time.filter(|at| cells.plain_times(*at, &table.sample(*at).collect::<Vec<_>>()).is_some());
-    let read = |parses: bool| {
-        let rows = if parses { text.line_count() } else { 0 };
-        let start = |column: usize| match column {
-            _ if parses && numeric.contains(&column) && is_plain(column) => Gathered::Numbers(Vec::with_capacity(rows)),
-            _ if parses && lone_time == Some(column) => {
-                Gathered::Times(Times { wall: Vec::with_capacity(rows), marks: Vec::with_capacity(rows), expected: "" })
-            }
-            _ => Gathered::Raw(Column::new_empty("".into(), &DataType::String)),
+    let is_plain = |column: &usize| has_points && table.sample(*column).all(|cell| cell.parse::<f64>().is_ok());
+    let (parts, plain): (_, Vec<usize>) =
+        (text.parts(table.first_line()).ok()?, numeric.iter().copied().filter(is_plain).collect());
+    let rows = parts.iter().map(|(_, lines)| lines).sum();
+    let read = |plain: &[usize]| {
+        let blank = |column: &usize| match plain.contains(column) {
+            true => (*column, Gathered::Numbers(vec![0.0; rows])),
+            false => (*column, Gathered::Texts(vec![""; rows])),
         };
-        let mut columns: Vec<(usize, Gathered)> = numeric.iter().chain(other).map(|at| (*at, start(*at))).collect();
-        let mut kinds = vec![DataType::String; table.headers.len()];
-        for (at, _) in columns.iter().filter(|(_, gathered)| matches!(gathered, Gathered::Numbers(_))) {
-            kinds[*at] = DataType::Float64;
+        let mut columns: HashMap<usize, Gathered> = numeric.par_iter().chain(other).map(blank).collect();
+        let mut unfilled: Vec<Slot> = table.headers.iter().map(|_| Slot::Unused).collect();
+        for (column, gathered) in &mut columns {
+            unfilled[*column] = match gathered {
+                Gathered::Numbers(values) => Slot::Numbers(values),
+                Gathered::Texts(texts) => Slot::Texts(texts),
+            };
         }
-        for slab in text.slabs(table.first_line(), &kinds) {
-            let slab = slab.ok()?;
-            columns.par_iter_mut().try_for_each(|(at, gathered)| gathered.append(&slab.columns()[*at], *at, cells))?;
-        }
+        let share = |(_, lines): &(_, usize)| unfilled.iter_mut().map(|slot| slot.split_off(*lines)).collect();
+        let shares: Vec<Vec<Slot>> = parts.iter().map(share).collect::<Option<_>>()?;
+        shares.into_par_iter().zip(&parts).try_for_each(|(mut slots, (part, lines))| {
+            fill(str::from_utf8(part).ok()?, *lines, text.marks(), &mut slots)
+        })?;
         Some(columns)
     };
-    let attempt = |parses| guarded("text file", || Ok(read(parses))).ok().flatten();
-    // One odd cell or row far down the file is reason to look closer, not to give up.
-    attempt(true).or_else(|| attempt(false))
+    // One odd cell far down the file is reason to look closer, not to give up.
+    read(&plain).or_else(|| if plain.is_empty() { None } else { read(&[]) })
 }
 
-impl Gathered {
-    fn append(&mut self, slab: &Column, at: usize, cells: &Cells) -> Option<()> {
+impl Slot<'_, '_> {
+    fn split_off(&mut self, rows: usize) -> Option<Self> {
         match self {
-            Self::Numbers(values) => floats(slab, values).ok(),
-            Self::Raw(column) => column.append(slab).map(drop).ok(),
-            Self::Times(times) => {
-                let Times { wall, marks, .. } = cells.plain_times(at, &texts(slab).ok()?)?;
-                times.wall.extend(wall);
-                times.marks.extend(marks);
-                Some(())
-            }
+            Self::Numbers(values) => values.split_off_mut(..rows).map(Self::Numbers),
+            Self::Texts(texts) => texts.split_off_mut(..rows).map(Self::Texts),
+            Self::Unused => Some(Self::Unused),
         }
     }
 }
 
-pub fn texts(column: &Column) -> PolarsResult<Vec<&str>> {
-    let chunks: Vec<_> = column.str()?.downcast_iter().collect();
-    let mut texts = vec![""; column.len()];
-    let mut rest = texts.as_mut_slice();
-    let parts: Vec<_> = chunks.iter().filter_map(|chunk| rest.split_off_mut(..chunk.len())).collect();
-    parts.into_par_iter().zip(chunks).for_each(|(texts, chunk)| {
-        texts.iter_mut().zip(chunk.iter()).for_each(|(text, cell)| *text = cell.map_or("", cleaned));
-    });
-    Ok(texts)
+/// A short or blank line has empty cells.
+fn fill<'a>(text: &'a str, lines: usize, [separator, line_end]: [u8; 2], slots: &mut [Slot<'_, 'a>]) -> Option<()> {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    for row in 0..lines {
+        for slot in slots.iter_mut() {
+            at += match slot {
+                Slot::Numbers(values) => {
+                    let (value, length) = numbers::leading(&bytes[at..]).unwrap_or((f64::NAN, 0));
+                    values[row] = Numbers::entry(value);
+                    length
+                }
+                Slot::Texts(texts) => {
+                    let (cell, length) = first_cell(&text[at..], separator, line_end)?;
+                    texts[row] = cleaned(cell);
+                    length
+                }
+                Slot::Unused => first_cell(&text[at..], separator, line_end)?.1,
+            };
+            match bytes.get(at) {
+                Some(byte) if *byte == separator => at += 1,
+                Some(b'\r' | b'\n') | None => {}
+                Some(_) => return None,
+            }
+        }
+        while let Some(byte) = bytes.get(at).filter(|byte| **byte != line_end) {
+            at += [separator, b'\r'].contains(byte).then_some(1)?;
+        }
+        at += 1;
+    }
+    Some(())
 }
 
-/// Appends a column's values in the form of [`super::cells::Numbers`].
-pub fn floats(column: &Column, values: &mut Vec<f64>) -> PolarsResult<()> {
-    for chunk in column.cast(&DataType::Float64)?.f64()?.downcast_iter() {
-        let start = values.len();
-        // −∞ would read as a doubtful mark; like any number too large to add up, it is simply no price.
-        values.extend(chunk.values().iter().map(|value| if value.abs() >= 1e100 { f64::INFINITY } else { *value }));
-        let validity = chunk.validity().filter(|validity| validity.unset_bits() > 0).into_iter().flatten();
-        values[start..]
-            .iter_mut()
-            .zip(validity)
-            .filter(|(_, is_valid)| !is_valid)
-            .for_each(|(value, _)| *value = f64::NAN);
+/// The cell without its quotes, and its length with them.
+#[inline(always)]
+fn first_cell(text: &str, separator: u8, line_end: u8) -> Option<(&str, usize)> {
+    if let Some(quoted) = text.strip_prefix('"') {
+        let end = memchr::memchr2(b'"', line_end, quoted.as_bytes()).filter(|end| quoted[*end..].starts_with('"'))?;
+        return Some((&quoted[..end], end + 2));
     }
-    Ok(())
+    let end = memchr::memchr3(separator, b'\r', b'\n', text.as_bytes()).unwrap_or(text.len());
+    (!text.starts_with(" \"")).then_some((&text[..end], end))
 }

@@ -75,6 +75,29 @@ pub fn plain(cell: &str) -> Cow<'_, str> {
     if cell.is_ascii() { cell.into() } else { cell.nfkc().map(plain).collect() }
 }
 
+/// The number at the start of a text, with a decimal point and no other mark, and its length.
+#[inline(always)]
+pub fn leading(text: &[u8]) -> Option<(f64, usize)> {
+    const POWERS: [f64; 10] = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+    let (mut whole, mut length) = (0i64, 0);
+    let mut take_digits = |length: &mut usize| {
+        let start = *length;
+        while let Some(digit @ b'0'..=b'9') = text.get(*length) {
+            (whole, *length) = (whole.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), *length + 1);
+        }
+        *length - start
+    };
+    let before = take_digits(&mut length);
+    length += usize::from(text.get(length) == Some(&b'.'));
+    match (POWERS.get(take_digits(&mut length)), text.get(length)) {
+        // Up to 15 digits and a power of ten are both exact, so their quotient is the nearest float (Clinger 1990).
+        (Some(power), next) if before > 0 && length <= 15 && !matches!(next, Some(b'e' | b'E')) => {
+            Some((whole as f64 / power, length))
+        }
+        _ => fast_float2::parse_partial(text).ok(),
+    }
+}
+
 pub fn read(cell: &str) -> Written {
     if let ([b'0'..=b'9', ..], [.., b'0'..=b'9']) = (cell.as_bytes(), cell.as_bytes())
         && let written @ (Written::Plain(_) | Written::Point(_) | Written::Comma(_) | Written::Either(..)) =

@@ -36,8 +36,8 @@ pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
     let numeric: Vec<usize> = NUMERIC.into_iter().filter_map(column).collect();
     let other: Vec<usize> =
         [Role::Time, Role::Clock, Role::Symbol, Role::Initiator].into_iter().filter_map(column).collect();
-    let lone_time = (!mapping.has(Role::Clock)).then_some(time_column);
-    let columns = Columns::load(table, &cells, &numeric, &other, lone_time)?;
+
+    let columns = Columns::load(table, &cells, &numeric, &other)?;
     let times = columns.times(time_column, column(Role::Clock))?;
     let mut numbers: [Numbers; 7] = Default::default();
     for (numbers, role) in numbers.iter_mut().zip(NUMERIC) {
@@ -156,8 +156,8 @@ fn rows_of_symbol(
     }
 }
 
-struct RowCheck<'a> {
-    columns: &'a Columns<'a>,
+struct RowCheck<'a, 'table> {
+    columns: &'a Columns<'table>,
     times: &'a Times,
     /// In the order of `NUMERIC`, with the column of each.
     numbers: &'a [Numbers; 7],
@@ -165,7 +165,7 @@ struct RowCheck<'a> {
     time_column: usize,
 }
 
-impl RowCheck<'_> {
+impl RowCheck<'_, '_> {
     fn usable_rows(&self, of_symbol: Option<&[bool]>, skips: &mut Skips) -> Result<Vec<usize>, ImportError> {
         let (columns, closes) = (self.columns, &self.numbers[0]);
         let mut rows = Vec::with_capacity(closes.values.len());

@@ -59,9 +59,8 @@ pub fn read(found: &Found, source: &Source) -> Result<(Vec<Tape>, Vec<Notice>), 
         .filter_map(|role| mapping.column(role))
         .collect();
     let cells = Cells::new(table, &source.settings, profile.as_ref());
-    let (numeric, lone_time) =
-        (at.into_iter().flatten().collect::<Vec<_>>(), (!mapping.has(Role::Clock)).then_some(time));
-    let columns = Columns::load(table, &cells, &numeric, &texts, lone_time)?;
+    let numeric: Vec<usize> = at.into_iter().flatten().collect();
+    let columns = Columns::load(table, &cells, &numeric, &texts)?;
     let (times, mut skips) = (columns.times(time, mapping.column(Role::Clock))?, Skips::default());
     let mut numbers: [Vec<f64>; 6] = Default::default();
     for (values, column) in numbers.iter_mut().zip(at).filter_map(|(values, column)| Some((values, column?))) {
@@ -84,6 +83,7 @@ pub fn read(found: &Found, source: &Source) -> Result<(Vec<Tape>, Vec<Notice>), 
             {
                 return Err(columns.error(row, time, Fault::NotATime(times.expected)));
             }
+            (false, _) if *mark == Mark::Missing && numbers[priced][row].is_nan() => {}
             (false, _) => skips.add(Skip::NoTime, || columns.line(row), ""),
             (true, Some(price)) if price.is_nan() || *price <= 0.0 => {
                 skips.add(Skip::NoClose, || columns.line(row), "")

@@ -29,6 +29,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    #[inline(always)]
     pub fn wall(self, order: DateOrder) -> Option<Time> {
         let midnight = match (self.date, order) {
             (Date::Known(midnight), _) => midnight,
@@ -194,11 +195,13 @@ impl<'a> Scanner<'a> {
 }
 
 /// A date that is written out, as opposed to counted from some day.
-#[inline]
+#[inline(always)]
 pub fn stamp(cell: &str) -> Option<Stamp> {
-    if let Some(stamp) = iso(cell.as_bytes()) {
-        return Some(stamp);
-    } else if !cell.is_ascii() {
+    iso(cell.as_bytes()).or_else(|| any_form(cell))
+}
+
+fn any_form(cell: &str) -> Option<Stamp> {
+    if !cell.is_ascii() {
         return scan(&plain(cell).replace(['年', '月'], "-").replace('日', " "));
     }
     // "04/17/2023 as of 04/15/2023" took effect on the second date.

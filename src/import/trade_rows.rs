@@ -51,7 +51,8 @@ impl<'a> Parsed<'a> {
     }
 
     pub fn text(&self, row: usize, role: Role) -> &'a str {
-        self.column(role).map_or("", |column| self.cell(row, column))
+        // The literal "" points nowhere, and comparing it takes a slow path in the C library on some processors.
+        self.column(role).map_or(&" "[..0], |column| self.cell(row, column))
     }
 
     pub fn number_in(&self, row: usize, column: usize) -> Result<Option<f64>, ImportError> {
@@ -74,7 +75,7 @@ pub struct TradeRows<'a> {
     fees: Fees,
     actions: HashMap<&'a str, Action>,
     /// Each spelling of an account or symbol, and each identity, with the spelling that was met first.
-    names: HashMap<String, Arc<str>>,
+    names: HashMap<Arc<str>, Arc<str>>,
     /// Rows that charge a fee for some order.
     fee_rows: Vec<usize>,
     unpriced: usize,
@@ -148,7 +149,7 @@ impl<'a> TradeRows<'a> {
 
     fn shared(&mut self, name: &str) -> Arc<str> {
         self.names.get(name).cloned().unwrap_or_else(|| {
-            let first = self.names.entry(identity(name)).or_insert_with(|| name.into()).clone();
+            let first = self.names.entry(identity(name).into()).or_insert_with(|| name.into()).clone();
             self.names.insert(name.into(), first.clone());
             first
         })

@@ -36,7 +36,7 @@ pub fn read(mut found: Found, source: &Source) -> Result<TradeFile, ImportError>
     apply(&profile, &mut found, &mut skips)?;
     let Found { table, mapping, mut notices, .. } = found;
     let cells = Cells::new(&table, &source.settings, Some(&profile));
-    let columns = Columns::load(&table, &cells, &[], &[], None)?;
+    let columns = Columns::load(&table, &cells, &[], &[])?;
     let mut rows = TradeRows::new(&columns, &mapping, &profile, source.settings.zone.as_ref(), skips)?;
     let mut legs = Vec::new();
     for row in 0..table.rows.len() {

@@ -1,10 +1,8 @@
-//! A discrete hidden Markov model: scaled Baum-Welch and Viterbi, as in Rabiner (1989).
+//! A discrete hidden Markov model: its forecasts by Viterbi, as in Rabiner (1989).
 
 pub const STATES: usize = 3;
 /// The most symbols that a model can have.
-const SYMBOLS: usize = 5;
-const MOST_ITERATIONS: usize = 100;
-const LEAST_GAIN: f64 = 0.01;
+pub(super) const SYMBOLS: usize = 5;
 
 type ByState = [f64; STATES];
 
@@ -19,9 +17,14 @@ pub struct Markov {
 
 /// All zeros stay zeros: a state that is never visited has no row to speak of.
 #[inline(always)]
+pub(super) fn scale_for(sum: f64) -> f64 {
+    if sum > f64::MIN_POSITIVE { 1.0 / sum } else { 0.0 }
+}
+
+#[inline(always)]
 fn normalised<const N: usize>(values: [f64; N]) -> ([f64; N], f64) {
     let sum: f64 = values.iter().sum();
-    let scale = if sum > f64::MIN_POSITIVE { 1.0 / sum } else { 0.0 };
+    let scale = scale_for(sum);
     (values.map(|value| value * scale), sum)
 }
 
@@ -40,60 +43,6 @@ impl Markov {
     #[inline(always)]
     fn emits(&self, symbol: u8) -> ByState {
         std::array::from_fn(|state| self.emission[state][usize::from(symbol)])
-    }
-
-    /// Improves the model until the log-likelihood gains less than 0.01, at most 100 times.
-    pub fn fitted(mut self, symbols: &[u8]) -> Self {
-        let (mut forward, mut before) = (Vec::with_capacity(symbols.len()), f64::NEG_INFINITY);
-        for _ in 0..MOST_ITERATIONS {
-            let likelihood = self.forward(symbols, &mut forward);
-            self = self.reestimated(symbols, &forward);
-            if likelihood - std::mem::replace(&mut before, likelihood) < LEAST_GAIN {
-                break;
-            }
-        }
-        self
-    }
-
-    /// Fills in each step's scaled forward probabilities and the reciprocal of its scale. Returns the log-likelihood.
-    fn forward(&self, symbols: &[u8], steps: &mut Vec<(ByState, f64)>) -> f64 {
-        steps.clear();
-        let (mut arriving, mut log, mut product) = (self.start, 0.0, 1.0);
-        for symbol in symbols {
-            let emits = self.emits(*symbol);
-            let (here, scale) = normalised(std::array::from_fn(|state| arriving[state] * emits[state]));
-            steps.push((here, 1.0 / scale));
-            arriving = std::array::from_fn(|to| (0..STATES).map(|from| here[from] * self.transition[from][to]).sum());
-            // One logarithm serves many steps.
-            product *= scale;
-            if product < 1e-100 {
-                (log, product) = (log + f64::ln(product), 1.0);
-            }
-        }
-        log + f64::ln(product)
-    }
-
-    fn reestimated(&self, symbols: &[u8], forward: &[(ByState, f64)]) -> Self {
-        let mut counts =
-            Self { start: [0.0; STATES], transition: [[0.0; STATES]; STATES], emission: [[0.0; SYMBOLS]; STATES] };
-        let mut backward = [1.0; STATES];
-        for (step, (symbol, (here, scale))) in symbols.iter().zip(forward).enumerate().rev() {
-            counts.start = std::array::from_fn(|state| here[state] * backward[state]);
-            (0..STATES).for_each(|state| counts.emission[state][usize::from(*symbol)] += counts.start[state]);
-            let Some((earlier, _)) = step.checked_sub(1).map(|step| &forward[step]) else { break };
-            let emits = self.emits(*symbol);
-            let onward: ByState = std::array::from_fn(|to| emits[to] * backward[to] * scale);
-            for from in 0..STATES {
-                let moves: ByState = std::array::from_fn(|to| self.transition[from][to] * onward[to]);
-                (0..STATES).for_each(|to| counts.transition[from][to] += earlier[from] * moves[to]);
-                backward[from] = moves.iter().sum();
-            }
-        }
-        Self {
-            start: normalised(counts.start).0,
-            transition: counts.transition.map(|row| normalised(row).0),
-            emission: counts.emission.map(|row| normalised(row).0),
-        }
     }
 
     /// δ at the last step, scaled to sum to 1, and the logarithm of that scale.

@@ -1,6 +1,7 @@
 //! Learners behind one interface. Nothing here knows of trading.
 
 mod ada_boost;
+mod baum_welch;
 mod bins;
 mod boosted;
 mod data;
@@ -14,6 +15,7 @@ mod svm;
 mod tree;
 
 pub use ada_boost::AdaBoost;
+pub use baum_welch::fit_markovs;
 pub use boosted::{Boosted, BoostedModel};
 pub use data::{Examples, Features, Predictions, Target, first_largest, mean_and_deviation};
 pub use forest::{Forest, ForestModel};

@@ -11,18 +11,25 @@ pub struct Histogram {
     pub counts: Vec<usize>,
     #[serde(skip)]
     sum: f64,
+    #[serde(skip)]
+    bins_per_unit: f64,
 }
 
 impl Histogram {
     pub fn new(low: f64, high: f64, bins: usize) -> Self {
-        Self { low, high, counts: vec![0; bins], sum: 0.0 }
+        Self { low, high, counts: vec![0; bins], sum: 0.0, bins_per_unit: bins as f64 / (high - low) }
     }
 
     pub fn add(&mut self, value: f64) {
         let bins = self.counts.len();
-        let bin = ((value - self.low) / (self.high - self.low) * bins as f64 + 1e-9) as usize;
+        let bin = ((value - self.low) * self.bins_per_unit + 1e-9) as u32 as usize;
         self.counts[bin.min(bins - 1)] += 1;
         self.sum += value;
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.counts.iter_mut().zip(other.counts).for_each(|(own, other)| *own += other);
+        self.sum += other.sum;
     }
 
     pub fn count(&self) -> usize {
@@ -61,11 +68,14 @@ impl Judgement {
         let entries = review.study.record.as_ref().map(|record| record.entries()).unwrap_or_default();
         let skill = || if entries.is_empty() { Some(None) } else { Skill::test(opportunity, &entries, progress) };
         let entry_scores = histograms(entries.iter().filter_map(|(side, bar)| opportunity.scores(close, *side, *bar)));
-        let sides =
-            Side::BOTH.into_iter().filter(|side| entries.is_empty() || entries.iter().any(|entry| entry.0 == *side));
-        let all_bars =
-            sides.flat_map(|side| opportunity.all_scores(close, side)).take_while(|_| progress.wanted().is_some());
-        let (bar_scores, skill) = rayon::join(|| histograms(all_bars.flatten()), skill);
+        let of_side = |side: Side| {
+            let is_taken = entries.is_empty() || entries.iter().any(|entry| entry.0 == side);
+            histograms(
+                opportunity.all_scores(close, side).take_while(|_| is_taken && progress.wanted().is_some()).flatten(),
+            )
+        };
+        let ([mut bar_scores, short], skill) = rayon::join(|| Side::each(of_side), skill);
+        bar_scores.iter_mut().zip(short).for_each(|(long, short)| long.absorb(short));
         progress.wanted().and(skill).map(|skill| Self { skill, entry_scores, bar_scores })
     }
 }

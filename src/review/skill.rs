@@ -62,17 +62,24 @@ impl Ring {
         }
         Self { entries, outlooks }
     }
+}
 
+/// A ring with its entries moved on by some bars. Counting bits is one instruction only on the newer processors.
+struct Shifted<'a>(&'a Ring, usize);
+
+impl pulp::WithSimd for Shifted<'_> {
     /// The entries that land on a positive bar, and on an undecided one.
+    type Output = [u32; 2];
+
     #[inline(always)]
-    fn landings(&self, shift: usize) -> [u32; 2] {
-        let mut counts = [0; 2];
-        for (place, bits) in &self.entries {
-            let pair = &self.outlooks[place + shift / 64..][..2];
-            // The two halves of the moved bits share no place, so one count serves both.
-            let moved = u128::from(*bits) << (shift % 64);
+    fn with_simd<S: pulp::Simd>(self, _: S) -> [u32; 2] {
+        let Self(Ring { entries, outlooks }, shift) = self;
+        // The bits that are moved past the end of their word come round to its start, and land in the next one.
+        let (spills, mut counts) = (!(u64::MAX << (shift % 64)), [0; 2]);
+        for (place, bits) in entries {
+            let (pair, moved) = (&outlooks[place + shift / 64..][..2], bits.rotate_left(shift as u32 % 64));
             for kind in 0..2 {
-                counts[kind] += ((moved as u64 & pair[0][kind]) | ((moved >> 64) as u64 & pair[1][kind])).count_ones();
+                counts[kind] += (moved & (pair[0][kind] & !spills | pair[1][kind] & spills)).count_ones();
             }
         }
         counts
@@ -105,11 +112,7 @@ impl Skill {
         let (entered, arch) = (by_side(entries), pulp::Arch::new());
         let rings = Side::each(|side| Ring::new(opportunity.activity(side), &entered[side as usize]));
         let tally = |shift: usize| {
-            // Counting bits is one instruction only on the newer processors.
-            let [long, short] = arch.dispatch(
-                #[inline(always)]
-                || [rings[0].landings(shift), rings[1].landings(shift)],
-            );
+            let [long, short] = rings.each_ref().map(|ring| arch.dispatch(Shifted(ring, shift)));
             vec![(long[0] + short[0], entries.len() as u32 - long[1] - short[1])]
         };
         Self::over_shifts(opportunity.activity(Side::Long).potential.len(), tally, progress)?.pop()

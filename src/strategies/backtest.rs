@@ -2,6 +2,8 @@
 
 use std::{ops::Range, sync::Arc};
 
+use rayon::prelude::*;
+
 use super::{
     CAPITAL, Costs, Markovs, Plan, Simulated, Strategy, Trial, Walk,
     hmm::{self, Schedule},
@@ -121,6 +123,8 @@ impl Backtest {
             .filter(|start| equity.len() - start >= 60 && equity[*start] > 0.0);
         let by_start = starts
             .filter(|_| matches!(detail, Detail::Trees(_)))
+            .collect::<Vec<_>>()
+            .into_par_iter()
             .map(|start| (start, account_metrics(&equity[start..], study.bars_per_year)));
         let (directional_accuracy, years, by_start) = timings
             .time("metrics", || (plan.directional_accuracy(study.close()), years(&study, &equity), by_start.collect()));

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Models, Plan, Strategy, Symbols, Target, Trial, simple::rsi_signals};
 use crate::{
-    learn::{Markov, generator},
+    learn::{Markov, fit_markovs, generator},
     market::{Interval, Marks, Series, Side},
     progress::{Halt, Progress, Timings},
 };
@@ -90,20 +90,18 @@ pub type Forecasts = Vec<Option<Ordering>>;
 impl Observed {
     pub fn forecasts(&self, window: usize, seed: u64, progress: &Progress, timings: &Timings) -> Option<Forecasts> {
         let seen = |known: usize| Some(&self.symbols[known.checked_sub(window)?..known]);
-        let fit = |(_, known): &(usize, usize)| {
+        let lesson = |(_, known): &(usize, usize)| {
             let mut random = generator(seed, (*known as u64) << 12 | (window as u64) << 1 | u64::from(self.is_weekly));
-            seen(*known).map(|seen| Markov::random(self.kind.count().into(), &mut random).fitted(seen))
+            Some((Markov::random(self.kind.count().into(), &mut random), seen(*known)?))
         };
-        let mut forecasts = Vec::new();
-        for decisions in self.decisions.chunks(1 << 12) {
+        let mut forecasts = vec![None; self.decisions.partition_point(|(_, known)| *known < window)];
+        for decisions in self.decisions[forecasts.len()..].chunks(1 << 12) {
             progress.wanted()?;
-            let models: Vec<Option<Markov>> = timings.time("fit", || decisions.par_iter().map(fit).collect());
-            let forecast = |(model, (_, known)): (&Option<Markov>, &(usize, usize))| {
-                Some(self.kind.direction(model.as_ref()?.forecast(seen(*known)?)))
-            };
-            timings.time("predict", || {
-                forecasts.par_extend(models.par_iter().zip(decisions).with_min_len(128).map(forecast))
-            });
+            let mut lessons: Vec<(Markov, &[u8])> = decisions.iter().filter_map(lesson).collect();
+            let share = lessons.len().div_ceil(2 * rayon::current_num_threads()).max(64);
+            timings.time("fit", || lessons.par_chunks_mut(share).for_each(fit_markovs));
+            let forecast = |(model, seen): &(Markov, &[u8])| Some(self.kind.direction(model.forecast(seen)));
+            timings.time("predict", || forecasts.par_extend(lessons.par_iter().with_min_len(128).map(forecast)));
         }
         Some(forecasts)
     }

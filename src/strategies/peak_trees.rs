@@ -57,21 +57,33 @@ impl Lesson<'_> {
                 .collect(),
         }
     }
+}
 
-    fn says_up(&self, model: &BoostedModel, keys: &[Key]) -> Vec<bool> {
-        model.scores(&self.features(keys)).values.iter().map(|score| *score > 0.0).collect()
+/// Whether a model is long, at each pair of degrees up to the most that it learnt from. It has no split beyond them.
+struct Answers {
+    says_up: Vec<bool>,
+    most: Key,
+}
+
+impl Answers {
+    fn new(lesson: &Lesson, model: &BoostedModel, most: Key) -> Self {
+        let keys: Vec<Key> = (0..=most[1]).flat_map(|trough| (0..=most[0]).map(move |peak| [peak, trough])).collect();
+        Self { says_up: model.scores(&lesson.features(&keys)).values.iter().map(|score| *score > 0.0).collect(), most }
+    }
+
+    fn says_up(&self, key: Key) -> bool {
+        let [peak, trough] = [0, 1].map(|at| usize::from(key[at].min(self.most[at])));
+        self.says_up[trough * (usize::from(self.most[0]) + 1) + peak]
     }
 
     /// The degrees at which the model is long, as runs of them, in words.
-    fn rule(&self, model: &BoostedModel, most: Key) -> String {
-        let keys: Vec<Key> = (0..=most[1]).flat_map(|trough| (0..=most[0]).map(move |peak| [peak, trough])).collect();
-        let says_up = self.says_up(model, &keys);
+    fn rule(&self, look_back: usize) -> String {
+        let Self { says_up, most } = self;
         let rows: Vec<&[bool]> = says_up.chunks(usize::from(most[0]) + 1).collect();
         let condition = |name: &str, degrees: Range<usize>, most: u16| {
             // Rounded down, a bound still falls between the same two degrees.
-            let [from, to] = [degrees.start, degrees.end].map(|degree| {
-                format::grouped((degree as f64 / self.degrees.look_back as f64 * 1000.0).floor() / 1000.0, 3)
-            });
+            let [from, to] = [degrees.start, degrees.end]
+                .map(|degree| format::grouped((degree as f64 / look_back as f64 * 1000.0).floor() / 1000.0, 3));
             match (degrees.start == 0, degrees.end > usize::from(most)) {
                 (true, true) => None,
                 (true, false) => Some(format!("{name} < {to}")),
@@ -152,33 +164,32 @@ pub fn plan(
         };
         let models: Vec<BoostedModel> =
             timings.time("fit", || lessons.par_iter().map(fit).collect::<Option<_>>()).ok_or(Halt::Cancelled)?;
-        timings.time("predict", || {
-            for ((bars, counts), model) in lessons.into_iter().zip(models) {
-                let says_up = lesson.says_up(&model, &bars.clone().map(|bar| lesson.key(bar)).collect::<Vec<_>>());
-                targets[bars.clone()]
-                    .iter_mut()
-                    .zip(&says_up)
-                    .for_each(|(target, is_up)| *target = if *is_up { Some(Side::Long) } else { otherwise });
-                let judged: Vec<bool> = regime[bars.clone()]
-                    .iter()
-                    .zip(says_up)
-                    .filter_map(|(was_up, said_up)| Some((*was_up)? == said_up))
-                    .collect();
-                let keys: Vec<Key> = counts.keys().map(|(key, _)| *key).collect();
-                let right = counts
-                    .iter()
-                    .zip(lesson.says_up(&model, &keys))
-                    .filter(|(((_, was_up), _), said_up)| was_up == said_up);
-                rounds.push(Round {
-                    training_accuracy: right.map(|((_, count), _)| count).sum::<f64>() / counts.values().sum::<f64>(),
-                    test_accuracy: (!judged.is_empty())
-                        .then(|| judged.iter().filter(|is_right| **is_right).count() as f64 / judged.len() as f64),
-                    rule: lesson.rule(&model, [0, 1].map(|at| keys.iter().map(|key| key[at]).max().unwrap_or(0))),
-                    model: (starts.len() - batch * 64 <= MOST_MODELS).then_some(model),
-                    bars,
-                });
-            }
-        });
+        let judge = |((bars, counts), model): ((Range<usize>, Counts), BoostedModel)| {
+            let most = [0, 1].map(|at| counts.keys().map(|(key, _)| key[at]).max().unwrap_or(0));
+            let answers = Answers::new(&lesson, &model, most);
+            let says_up: Vec<bool> = bars.clone().map(|bar| answers.says_up(lesson.key(bar))).collect();
+            let judged: Vec<bool> = regime[bars.clone()]
+                .iter()
+                .zip(&says_up)
+                .filter_map(|(was_up, said_up)| Some((*was_up)? == *said_up))
+                .collect();
+            let right = counts.iter().filter(|((key, was_up), _)| *was_up == answers.says_up(*key));
+            let round = Round {
+                training_accuracy: right.map(|(_, count)| count).sum::<f64>() / counts.values().sum::<f64>(),
+                test_accuracy: (!judged.is_empty())
+                    .then(|| judged.iter().filter(|is_right| **is_right).count() as f64 / judged.len() as f64),
+                rule: answers.rule(look_back),
+                model: (starts.len() - batch * 64 <= MOST_MODELS).then_some(model),
+                bars,
+            };
+            (round, says_up)
+        };
+        let judged: Vec<_> = timings.time("predict", || lessons.into_par_iter().zip(models).map(judge).collect());
+        for (round, says_up) in judged {
+            let decided = targets[round.bars.clone()].iter_mut().zip(says_up);
+            decided.for_each(|(target, is_up)| *target = if is_up { Some(Side::Long) } else { otherwise });
+            rounds.push(round);
+        }
     }
     if rounds.is_empty() {
         let text = format!(

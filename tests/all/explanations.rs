@@ -45,7 +45,7 @@ proptest! {
     }
 
     #[test]
-    fn the_skill_test_shifts_all_entries_together(close in closes(30), orders in orders(), rules in rules()) {
+    fn the_skill_test_shifts_all_entries_together(close in closes(200), orders in orders(), rules in rules()) {
         let review = review(&close, Some(executions(&close, &orders)), rules);
         let wanted = literal::skill(&close, review.policy(), &review.study.record.as_ref().unwrap().entries());
         let got = skill(&review).map(|skill| [skill.hit_rate, skill.chance_rate, skill.p_value]);

@@ -15,12 +15,20 @@ fn assert_within(got: &[f64], wanted: &[f64], tolerance: f64) {
 #[test]
 fn baum_welch_and_viterbi_agree_with_hmmlearn() {
     let symbols: Vec<u8> = "0110121002211010022210011012002110121100".bytes().map(|digit| digit - b'0').collect();
-    let model = Markov {
+    let start = Markov {
         start: [0.5, 0.3, 0.2],
         transition: [[0.6, 0.3, 0.1], [0.2, 0.5, 0.3], [0.3, 0.3, 0.4]],
         emission: [[0.5, 0.3, 0.2, 0.0, 0.0], [0.1, 0.6, 0.3, 0.0, 0.0], [0.3, 0.2, 0.5, 0.0, 0.0]],
-    }
-    .fitted(&symbols);
+    };
+    // It is fitted among others, which end sooner or later and must not change it.
+    let (reversed, mut random): (Vec<u8>, _) = (symbols.iter().rev().copied().collect(), fastrand::Rng::with_seed(1));
+    let mut lessons: Vec<(Markov, &[u8])> = (0..20).map(|_| (Markov::random(3, &mut random), &reversed[..])).collect();
+    lessons[13] = (start, &symbols);
+    let mut alone = [lessons[13]];
+    hindsight::learn::fit_markovs(&mut lessons);
+    hindsight::learn::fit_markovs(&mut alone);
+    let model = lessons[13].0;
+    assert_eq!(model, alone[0].0);
     assert_within(&model.start, &[1.0, 0.0, 0.0], 1e-9);
     let transition =
         [[0.0242221002, 0.0, 0.9757778998], [0.9873766663, 0.0126233337, 0.0], [0.0, 0.4353741113, 0.5646258887]];

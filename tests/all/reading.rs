@@ -325,7 +325,7 @@ fn a_saved_profile_reads_the_next_file_unasked() {
     assert_eq!(home.importer().unwrap_err().line, Some(3));
 }
 
-/// Long enough that polars reads it.
+/// Long enough that its columns are gathered.
 fn long_file(row: impl Fn(usize, Time, String) -> String) -> String {
     (0..30_000).fold(String::new(), |mut text, bar| {
         let _ = writeln!(
@@ -374,18 +374,33 @@ fn a_long_file_is_read_like_a_short_one() {
 }
 
 #[test]
-fn a_file_of_many_slabs_keeps_every_row_and_line_number() {
-    // Quoted line ends and blank lines are everywhere, so some of them fall where a slab ends.
-    let row = |bar: usize| {
-        let time = Time(1_704_067_200_000_000_000 + bar as i64 * MINUTE).iso(true);
-        format!("{time},{}.5,\"{}\nb\"\n{}", 1 + bar % 997, "a".repeat(bar % 90), ["\n", ""][bar % 2])
+fn every_row_of_a_long_file_is_kept_whatever_its_comments_hold() {
+    for (comment, lines) in
+        [("a", 1), ("\"a, b\"", 1), (" \"a, b\"", 1), ("\"a \"\"b\"\"\"", 1), ("\"a\nb\"", 2), ("a,,\n", 2)]
+    {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let rows = long_file(|_, time, close| format!("{},{close},{comment}", time.iso(true)));
+            let read = |last: &str| prices(&format!("time,close,comment\n{rows}{last}").replace('\n', line_end));
+            let wanted = (0..30_000).map(|bar| f64::from(bar % 50) + 1000.25).chain([7.0]);
+            assert!(read("2030-01-01T00:00:00,7").unwrap().series.close().iter().copied().eq(wanted), "{comment}");
+            let error = read("2030-01-01T00:00:00,7oops!,").unwrap_err();
+            assert_eq!((error.fault, error.line), (Fault::NotANumber, Some(2 + 30_000 * lines)), "{comment}");
+        }
+    }
+}
+
+#[test]
+fn the_numbers_of_a_long_file_are_the_nearest_floats() {
+    let written = |bar: usize| {
+        let mut random = fastrand::Rng::with_seed(bar as u64);
+        let [whole, fraction] =
+            [1, 0].map(|least| (0..random.usize(least..12)).map(|_| random.char('1'..='9')).collect::<String>());
+        format!("{whole}{}{fraction}{}", if bar % 7 == 0 { "" } else { "." }, if bar % 11 == 0 { "e-3" } else { "" })
     };
-    let text = String::from("time,close,comment\n") + &(0..200_000).map(row).collect::<String>();
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let read = one_thread.install(|| prices(&text)).unwrap();
-    assert!(read.series.close().iter().copied().eq((0..200_000).map(|bar| f64::from(bar % 997) + 1.5)));
-    let error = one_thread.install(|| prices(&format!("{text}2030-01-01T00:00:00,oops,\n"))).unwrap_err();
-    assert_eq!((error.fault, error.line), (Fault::NotANumber, Some(500_002)));
+    let rows =
+        long_file(|bar, time, _| format!("{},{}", time.iso(true), if bar < 500 { "1.5".into() } else { written(bar) }));
+    let read = prices(&format!("time,close\n{rows}")).unwrap();
+    (500..30_000).for_each(|bar| assert_eq!(read.series.close()[bar], written(bar).parse::<f64>().unwrap()));
 }
 
 proptest! {

@@ -1,8 +1,5 @@
-//! Text with separators. The first rows are read one by one to find the table; polars reads a long one.
+//! Text with separators. Of a long file, only the first rows are read here, to find its table.
 
-use std::io::Cursor;
-
-use polars::prelude::*;
 use rayon::prelude::*;
 
 use super::{
@@ -11,16 +8,15 @@ use super::{
 };
 use crate::import::{Fault, ImportError, finder::is_meaningful, table::Row};
 
-/// How much of a file is searched for its table before the rest is left to polars.
+/// How much of a long file is searched for its table.
 const HEAD_BYTES: usize = 1 << 18;
-/// For each thread.
-const SLAB_BYTES: usize = 2 << 20;
+/// One thread's piece of work.
+const PART_BYTES: usize = 1 << 18;
 
 pub struct Delimited {
     text: Vec<u8>,
     separator: u8,
     line_end: u8,
-    line_count: usize,
 }
 
 pub fn sheet(text: Vec<u8>) -> Result<Sheet, ImportError> {
@@ -30,12 +26,8 @@ pub fn sheet(text: Vec<u8>) -> Result<Sheet, ImportError> {
     while let Some(window) = text.get(checked..=checked + MOST_LINE_BYTES) {
         checked += memchr::memrchr(line_end, window).ok_or(LINE_TOO_LONG)? + 1;
     }
-    let line_count =
-        text.par_chunks(SLAB_BYTES).map(|part| memchr::memchr_iter(line_end, part).count()).sum::<usize>() + 1;
-    if line_count > MOST_ROWS + 2 {
-        return Err(TOO_LONG.into());
-    }
-    let mut file = Delimited { text, separator: b',', line_end, line_count };
+    let mut file = Delimited { text, separator: b',', line_end };
+
     // The right separator is the one that yields the most dates, numbers and known headers.
     let mut merit = |separator: &u8| {
         file.separator = *separator;
@@ -52,8 +44,9 @@ pub fn sheet(text: Vec<u8>) -> Result<Sheet, ImportError> {
 }
 
 impl Delimited {
-    pub fn line_count(&self) -> usize {
-        self.line_count
+    /// The separator, and the end of a line.
+    pub fn marks(&self) -> [u8; 2] {
+        [self.separator, self.line_end]
     }
 
     fn reader<'a>(&self, text: &'a [u8]) -> csv::Reader<&'a [u8]> {
@@ -64,8 +57,14 @@ impl Delimited {
         Row::new(line, self.reader(self.text_from(line)).records().next()?.ok()?)
     }
 
+    pub fn all_rows(&self) -> Result<Vec<Row>, ImportError> {
+        // Counting them first is quick.
+        self.parts(1)?;
+        self.rows(usize::MAX)
+    }
+
     /// The rows that start within the first `bytes`.
-    pub fn rows(&self, bytes: usize) -> Result<Vec<Row>, ImportError> {
+    fn rows(&self, bytes: usize) -> Result<Vec<Row>, ImportError> {
         let mut reader = self.reader(&self.text);
         let (mut rows, mut cells) = (Vec::new(), csv::StringRecord::new());
         let (mut line, mut counted) = (1, 0);
@@ -110,54 +109,15 @@ impl Delimited {
         &self.text[line.checked_sub(2).and_then(|ends| starts.nth(ends)).unwrap_or(0)..]
     }
 
-    /// All rows from `first_line` on, some at a time, as columns of `kinds`. A wider row is an error.
-    pub fn slabs(&self, first_line: usize, kinds: &[DataType]) -> impl Iterator<Item = PolarsResult<DataFrame>> {
-        // polars stops checking a row's width once columns are left out, so all of them are read.
-        let fields = kinds.iter().enumerate().map(|(column, kind)| Field::new(column.to_string().into(), kind.clone()));
-        let (schema, mut rest) = (Arc::new(fields.collect::<Schema>()), self.text_from(first_line));
-        std::iter::from_fn(move || {
-            let (length, is_quoted) = self.next_slab(rest);
-            let slab = rest.split_off(..length).filter(|slab| !slab.is_empty())?;
-            // Without quotes to look out for, polars finds the ends of lines much faster.
-            let quote = is_quoted.then_some(b'"');
-            let options = CsvReadOptions::default()
-                .with_has_header(false)
-                .with_schema(Some(schema.clone()))
-                .with_infer_schema_length(Some(0))
-                .map_parse_options(|options| {
-                    options.with_separator(self.separator).with_eol_char(self.line_end).with_quote_char(quote)
-                });
-            Some(options.into_reader_with_file_handle(Cursor::new(slab)).finish())
-        })
-    }
-
-    /// The length of a slab, which ends before a line that is outside quotes and not blank; and whether it has quotes.
-    fn next_slab(&self, text: &[u8]) -> (usize, bool) {
-        let least = text.len().min(SLAB_BYTES * rayon::current_num_threads());
-        let mut quotes = memchr::memchr_iter(b'"', &text[..least]).count();
-        for at in memchr::memchr2_iter(self.line_end, b'"', &text[least..]).map(|at| least + at) {
-            quotes += usize::from(text[at] == b'"');
-            if text[at] != b'"' && quotes % 2 == 0 && !matches!(text.get(at + 1), Some(b'\r' | b'\n')) {
-                return (at + 1, quotes > 0);
-            }
+    /// The text from `first_line` on in runs of whole lines, each with their number.
+    pub fn parts(&self, first_line: usize) -> Result<Vec<(&[u8], usize)>, Fault> {
+        let (mut rest, mut parts) = (self.text_from(first_line), Vec::new());
+        while !rest.is_empty() {
+            let end = rest.get(PART_BYTES..).and_then(|beyond| memchr::memchr(self.line_end, beyond));
+            parts.extend(rest.split_off(..end.map_or(rest.len(), |end| PART_BYTES + end + 1)));
         }
-        (text.len(), quotes > 0)
-    }
-
-    /// The line on which a row of [`Self::slabs`] starts.
-    pub fn line_of(&self, first_line: usize, row: usize) -> usize {
-        let (text, mut in_quotes) = (self.text_from(first_line), false);
-        let (mut line, mut rows) = (first_line, 0);
-        for at in memchr::memchr2_iter(self.line_end, b'"', text) {
-            if rows == row {
-                break;
-            } else if text[at] == b'"' {
-                in_quotes = !in_quotes;
-            } else {
-                line += 1;
-                rows += usize::from(!in_quotes);
-            }
-        }
-        line
+        let lines = |part: &[u8]| 1 + memchr::memchr_iter(self.line_end, &part[..part.len() - 1]).count();
+        let parts: Vec<_> = parts.into_par_iter().map(|part| (part, lines(part))).collect();
+        if parts.iter().map(|(_, lines)| lines).sum::<usize>() > MOST_ROWS { Err(TOO_LONG) } else { Ok(parts) }
     }
 }

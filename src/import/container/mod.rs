@@ -46,7 +46,7 @@ impl Sheet {
     /// Reads the rest row by row too.
     pub fn complete(&mut self) -> Result<(), ImportError> {
         match self.rest.take() {
-            Some(Rest::Text(text)) => self.rows = text.rows(usize::MAX)?,
+            Some(Rest::Text(text)) => self.rows = text.all_rows()?,
             Some(Rest::Parquet(parquet)) => self.rows = parquet.rows(usize::MAX)?,
             None => {}
         }
