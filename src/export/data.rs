@@ -159,7 +159,9 @@ impl Dataset {
 /// The shortest text that reads back as the number; none for NaN.
 fn push_number(number: f64, line: &mut Vec<u8>) {
     if !number.is_nan() {
-        line.extend_from_slice(zmij::Buffer::new().format(number).trim_end_matches(".0").as_bytes());
+        let mut buffer = zmij::Buffer::new();
+        let text = buffer.format(number).as_bytes();
+        line.extend_from_slice(text.strip_suffix(b".0").unwrap_or(text));
     }
 }
 

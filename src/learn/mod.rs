@@ -11,6 +11,7 @@ mod neighbours;
 mod network;
 mod scaling;
 mod sketch;
+mod smo;
 mod svm;
 mod tree;
 

@@ -1,15 +1,17 @@
-//! Support vector machines with a Gaussian kernel, on linfa's solver: one for a number, or one for each pair of classes.
+//! Support vector machines as a learner: one machine for a number, or one for each pair of classes.
 
-use linfa::{Dataset, traits::Fit};
-use linfa_svm::Svm;
-use ndarray::{Array1, Axis};
+use ndarray::Axis;
 use rayon::prelude::*;
 
-use super::{Examples, Features, Learner, Model, Predictions, Scaling, Target, data::mean_and_deviation};
+use super::{
+    Examples, Features, Learner, Model, Predictions, Scaling, Target,
+    data::mean_and_deviation,
+    smo::{Demand, Machine},
+};
 use crate::progress::Progress;
 
-/// The solver stops where libsvm does.
-const TOLERANCE: f64 = 1e-3;
+/// An error within this many deviations of a number costs nothing.
+const TUBE: f64 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SupportVectors {
@@ -19,25 +21,23 @@ pub struct SupportVectors {
 
 enum Machines {
     /// With the number's mean and deviation.
-    Number(Svm<f64, f64>, (f64, f64)),
+    Number(Machine, (f64, f64)),
     /// Each says whether the second of its pair is the likelier.
-    Pairs(Vec<([usize; 2], Svm<f64, bool>)>, usize),
+    Pairs(Vec<([usize; 2], Machine)>, usize),
 }
 
 impl Learner for SupportVectors {
     fn fit(&self, examples: &Examples, _: u64, progress: &Progress) -> Option<Box<dyn Model>> {
         let scaling = Scaling::of(&examples.features);
         let rows = scaling.applied(&examples.features);
-        // linfa divides the squared distance by this.
-        let (reach, strictness) = (rows.ncols() as f64, self.strictness);
+        let strictness = self.strictness;
         let machines = match &examples.target {
             Target::Numbers(numbers) => {
                 let (mean, unit) = mean_and_deviation(numbers);
-                let data =
-                    Dataset::new(rows, numbers.iter().map(|number| (number - mean) / unit).collect::<Array1<_>>());
-                let settings =
-                    Svm::<f64, f64>::params().c_svr(strictness, Some(0.1)).eps(TOLERANCE).gaussian_kernel(reach);
-                Machines::Number(settings.fit(&data).ok()?, (mean, unit))
+                let demand =
+                    |number: &f64| Demand { target: (number - mean) / unit, bounds: [-strictness, strictness] };
+                let demands: Vec<Demand> = numbers.iter().map(demand).collect();
+                Machines::Number(Machine::fit(rows.view(), &demands, TUBE, progress)?, (mean, unit))
             }
             Target::Classes(labels, classes) => {
                 let label = |row: &usize| usize::from(labels[*row]);
@@ -46,12 +46,13 @@ impl Learner for SupportVectors {
                     .iter()
                     .flat_map(|one| present.iter().filter(move |other| *other > one).map(|other| [*one, *other]));
                 let machine = |pair: [usize; 2]| {
-                    progress.wanted()?;
                     let own: Vec<usize> = (0..labels.len()).filter(|row| pair.contains(&label(row))).collect();
-                    let is_second: Array1<bool> = own.iter().map(|row| label(row) == pair[1]).collect();
-                    let settings = Svm::<f64, bool>::params().pos_neg_weights(strictness, strictness);
-                    let data = Dataset::new(rows.select(Axis(0), &own), is_second);
-                    Some((pair, settings.eps(TOLERANCE).gaussian_kernel(reach).fit(&data).ok()?))
+                    let demand = |row: &usize| match label(row) == pair[1] {
+                        true => Demand { target: 1.0, bounds: [0.0, strictness] },
+                        false => Demand { target: -1.0, bounds: [-strictness, 0.0] },
+                    };
+                    let demands: Vec<Demand> = own.iter().map(demand).collect();
+                    Some((pair, Machine::fit(rows.select(Axis(0), &own).view(), &demands, 0.0, progress)?))
                 };
                 Machines::Pairs(
                     pairs.collect::<Vec<_>>().into_par_iter().map(machine).collect::<Option<_>>()?,
@@ -68,7 +69,7 @@ impl Model for (Scaling, Machines) {
         let rows = self.0.applied(features);
         match &self.1 {
             Machines::Number(machine, (mean, unit)) => {
-                let values = rows.outer_iter().map(|row| mean + unit * (machine.weighted_sum(&row) - machine.rho));
+                let values = rows.outer_iter().map(|row| mean + unit * machine.value_at(row));
                 Predictions { width: 1, values: values.collect() }
             }
             Machines::Pairs(machines, classes) => {
@@ -76,7 +77,7 @@ impl Model for (Scaling, Machines) {
                 for (row, shares) in rows.outer_iter().zip(values.chunks_mut(*classes)) {
                     // Twice a margin stands for the pair's log-odds. Pairs are coupled as by Price et al. (1995).
                     for ([first, second], machine) in machines {
-                        let odds = (2.0 * (machine.weighted_sum(&row) - machine.rho)).clamp(-30.0, 30.0).exp();
+                        let odds = (2.0 * machine.value_at(row)).clamp(-30.0, 30.0).exp();
                         (shares[*first], shares[*second]) = (shares[*first] + odds, shares[*second] + 1.0 / odds);
                     }
                     shares

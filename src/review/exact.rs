@@ -41,6 +41,9 @@ struct Entries {
     levels: Vec<Vec<u32>>,
     /// Entries before this one have been breached.
     oldest: usize,
+    /// The entries that last earned enough, and the best of them. In a steady trend the next bar adds one or two.
+    enough: Range<usize>,
+    best: Option<u32>,
 }
 
 impl Entries {
@@ -54,6 +57,9 @@ impl Entries {
         let kept = live.iter().rposition(|earlier| side.sign() * (entry.price - earlier.price) > 0.0);
         let height = kept.map_or(0, |kept| self.oldest + kept + 1);
         self.oldest = self.oldest.min(height);
+        if height < self.enough.end {
+            (self.enough, self.best) = (0..0, None);
+        }
         self.stack.truncate(height);
         self.stack.push(entry);
         let mut best = height as u32;
@@ -72,8 +78,20 @@ impl Entries {
         }
     }
 
-    fn best_of(&self, Range { mut start, mut end }: Range<usize>) -> Option<Entry> {
-        let mut best = None;
+    /// The best of the live entries that earn enough.
+    fn best_that(&mut self, is_enough: impl Fn(&Entry) -> bool) -> Option<Entry> {
+        let last_holds = self.stack[self.enough.clone()].last().is_some_and(&is_enough);
+        if self.enough.start != self.oldest || !last_holds {
+            (self.enough, self.best) = (self.oldest..self.oldest, None);
+        }
+        let rest = &self.stack[self.enough.end..];
+        let near = rest.iter().take(3).position(|entry| !is_enough(entry));
+        let added = self.enough.end..self.enough.end + near.unwrap_or_else(|| rest.partition_point(is_enough));
+        (self.enough.end, self.best) = (added.end, self.best_of(self.best, added));
+        self.best.map(|best| self.stack[best as usize])
+    }
+
+    fn best_of(&self, mut best: Option<u32>, Range { mut start, mut end }: Range<usize>) -> Option<u32> {
         for level in &self.levels {
             if start >= end {
                 break;
@@ -85,7 +103,7 @@ impl Entries {
             }
             (start, end) = (start.div_ceil(2), end / 2);
         }
-        best.map(|best| self.stack[best as usize])
+        best
     }
 }
 
@@ -98,9 +116,8 @@ pub fn exact(close: &[f64], activity: &[Activity; 2], policy: &Policy) -> Vec<(S
             let (entries, activity) = (&mut entries[side as usize], &activity[side as usize]);
             let is_breached = |entry: &&Entry| activity.forced_exit(entry.bar).is_some_and(|exit| exit <= bar);
             entries.oldest += entries.stack[entries.oldest..].iter().take_while(is_breached).count();
-            let live = &entries.stack[entries.oldest..];
-            let enough = live.partition_point(|entry| policy.is_enough(policy.net_return(side, entry.price, price)));
-            let Some(entry) = entries.best_of(entries.oldest..entries.oldest + enough) else { continue };
+            let is_enough = |entry: &Entry| policy.is_enough(policy.net_return(side, entry.price, price));
+            let Some(entry) = entries.best_that(is_enough) else { continue };
             let profit = entry.plan.profit + (side.sign() - policy.cost) * price;
             let plan = Plan { profit, positions: entry.plan.positions + 1, last: chosen.len() as u32 + 1 };
             if plan.beats(best, price) {

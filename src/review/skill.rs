@@ -19,22 +19,34 @@ pub fn grade(enough_at: usize, levels: usize, is_unbreached: bool) -> u8 {
     (2 * enough_at + usize::from(is_unbreached && enough_at < levels)) as u8
 }
 
-/// Hits and decided entries at each minimum return, with all entries moved on by `shift` bars.
-fn tally(grades: &Grades, entries: &[Vec<usize>; 2], levels: usize, shift: usize) -> Vec<(u32, u32)> {
-    let mut counts = [0u32; 256];
+/// The hits and the decided entries of each test.
+type Tally = Vec<(u32, u32)>;
+
+/// For each shift, a test at each minimum return. Neighbouring shifts read nearby bars, so they are counted together.
+fn tallies(grades: &Grades, entries: &[Vec<usize>; 2], levels: usize, shifts: &[usize]) -> Vec<Tally> {
+    let mut counts = vec![[0u32; 256]; shifts.len()];
     for (grades, entries) in grades.iter().zip(entries) {
-        let (ahead, wrapped) = entries.split_at(entries.partition_point(|bar| bar + shift < grades.len()));
-        let landed = ahead.iter().map(|bar| bar + shift).chain(wrapped.iter().map(|bar| bar + shift - grades.len()));
-        landed.for_each(|bar| counts[usize::from(grades[bar])] += 1);
+        for bar in entries {
+            let (ahead, wrapped) = shifts.split_at(shifts.partition_point(|shift| bar + shift < grades.len()));
+            let mut count = |(counts, landed): (&mut [u32; 256], usize)| counts[usize::from(grades[landed])] += 1;
+            counts.iter_mut().zip(ahead.iter().map(|shift| bar + shift)).for_each(&mut count);
+            counts[ahead.len()..]
+                .iter_mut()
+                .zip(wrapped.iter().map(|shift| bar + shift - grades.len()))
+                .for_each(count);
+        }
     }
     let all = (entries[0].len() + entries[1].len()) as u32;
-    let (mut hits, mut undecided) = (all, 0);
-    let at_level = |level: usize| {
-        hits -= counts[2 * level] + counts[2 * level + 1];
-        undecided += counts[2 * level + 1];
-        (hits, all - undecided)
+    let tally = |counts: &[u32; 256]| {
+        let (mut hits, mut undecided) = (all, 0);
+        let at_level = |level: usize| {
+            hits -= counts[2 * level] + counts[2 * level + 1];
+            undecided += counts[2 * level + 1];
+            (hits, all - undecided)
+        };
+        (0..levels).map(at_level).collect()
     };
-    (0..levels).map(at_level).collect()
+    counts.iter().map(tally).collect()
 }
 
 /// One side's entries and outlooks as bits, so that a step judges the entries of 64 bars at once.
@@ -111,11 +123,12 @@ impl Skill {
     pub fn test(opportunity: &Opportunity, entries: &[(Side, usize)], progress: &Progress) -> Option<Option<Self>> {
         let (entered, arch) = (by_side(entries), pulp::Arch::new());
         let rings = Side::each(|side| Ring::new(opportunity.activity(side), &entered[side as usize]));
-        let tally = |shift: usize| {
+        let tally = |&shift: &usize| {
             let [long, short] = rings.each_ref().map(|ring| arch.dispatch(Shifted(ring, shift)));
             vec![(long[0] + short[0], entries.len() as u32 - long[1] - short[1])]
         };
-        Self::over_shifts(opportunity.activity(Side::Long).potential.len(), tally, progress)?.pop()
+        let bars = opportunity.activity(Side::Long).potential.len();
+        Self::over_shifts(bars, |shifts| shifts.iter().map(tally).collect(), progress)?.pop()
     }
 
     /// One test for each of the `levels` minimum returns that `grades` were made for.
@@ -126,13 +139,12 @@ impl Skill {
         progress: &Progress,
     ) -> Option<Vec<Option<Self>>> {
         let entries = by_side(entries);
-        Self::over_shifts(grades[0].len(), |shift| tally(grades, &entries, levels, shift), progress)
+        Self::over_shifts(grades[0].len(), |shifts| tallies(grades, &entries, levels, shifts), progress)
     }
 
-    /// `tally` gives the hits and the decided entries of each test, at a shift.
     fn over_shifts(
         bars: usize,
-        tally: impl Fn(usize) -> Vec<(u32, u32)> + Sync,
+        tallies: impl Fn(&[usize]) -> Vec<Tally> + Sync,
         progress: &Progress,
     ) -> Option<Vec<Option<Self>>> {
         let possible = bars.saturating_sub(1);
@@ -140,14 +152,13 @@ impl Skill {
             true => 1 + (index as f64 * (possible - 1) as f64 / (MOST_SHIFTS - 1) as f64).round() as usize,
             false => 1 + index,
         };
-        let shifted: Vec<Vec<(u32, u32)>> = (0..possible.min(MOST_SHIFTS))
-            .into_par_iter()
-            .map(|index| progress.wanted().map(|()| tally(shift(index))))
-            .collect::<Option<_>>()?;
+        let shifts: Vec<usize> = (0..possible.min(MOST_SHIFTS)).map(shift).collect();
+        let shifted: Vec<Vec<Tally>> =
+            shifts.par_chunks(64).map(|shifts| progress.wanted().map(|()| tallies(shifts))).collect::<Option<_>>()?;
         let rate = |(hits, decided): (u32, u32)| (decided > 0).then(|| f64::from(hits) / f64::from(decided));
         let test = |(level, observed): (usize, (u32, u32))| {
             let hit_rate = rate(observed)?;
-            let chance: Vec<f64> = shifted.iter().filter_map(|tallies| rate(tallies[level])).collect();
+            let chance: Vec<f64> = shifted.iter().flatten().filter_map(|tallies| rate(tallies[level])).collect();
             let as_good = chance.iter().filter(|rate| **rate >= hit_rate).count();
             (!chance.is_empty()).then(|| Self {
                 entries: observed.1 as usize,
@@ -157,7 +168,7 @@ impl Skill {
                 chance,
             })
         };
-        Some(tally(0).into_iter().enumerate().map(test).collect())
+        Some(tallies(&[0]).into_iter().flatten().enumerate().map(test).collect())
     }
 
     pub fn is_significant(&self) -> bool {

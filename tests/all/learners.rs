@@ -1,7 +1,7 @@
 //! The learners, against the values of other libraries.
 
 use hindsight::{
-    learn::{Boosted, Examples, Features, Markov, Target},
+    learn::{Boosted, Examples, Features, Learner, Markov, SupportVectors, Target},
     progress::Progress,
 };
 
@@ -9,6 +9,10 @@ use hindsight::{
 fn assert_within(got: &[f64], wanted: &[f64], tolerance: f64) {
     assert_eq!(got.len(), wanted.len());
     assert!(got.iter().zip(wanted).all(|(got, wanted)| (got - wanted).abs() <= tolerance), "{got:?}\n{wanted:?}");
+}
+
+fn column(step: usize, count: usize, unit: f64) -> Vec<f64> {
+    (0..400).map(|row| (row * step % count) as f64 / unit).collect()
 }
 
 /// hmmlearn 0.3.3, `CategoricalHMM(3, n_iter=100, tol=0.01)`, from the same parameters.
@@ -44,9 +48,6 @@ fn baum_welch_and_viterbi_agree_with_hmmlearn() {
 /// XGBoost 3.2, exact method, `base_score=0.5`, with Zhang's settings. It computes in 32 bits, hence the tolerance.
 #[test]
 fn boosted_scores_agree_with_xgboost() {
-    let column = |step: usize, count: usize, unit: f64| -> Vec<f64> {
-        (0..400).map(|row| (row * step % count) as f64 / unit).collect()
-    };
     let (first, second, noise) = (column(37, 101, 100.0), column(53, 89, 88.0), column(17, 23, 40.0));
     let classes = (0..400).map(|row| u8::from(first[row] - second[row] * 0.6 + noise[row] > 0.45)).collect();
     let examples =
@@ -55,4 +56,23 @@ fn boosted_scores_agree_with_xgboost() {
     let scores: Vec<f64> = model.scores(&examples.features).values.into_iter().step_by(50).collect();
     let wanted = [-0.3636058, -0.5303037, 0.7711844, 0.7711844, 0.0834969, -0.1078079, 0.5937384, -0.7378320];
     assert_within(&scores, &wanted, 1e-5);
+}
+
+/// scikit-learn 1.9, `SVR` and `SVC` with `gamma=0.5` on standardised values. A class's share is `1 / (1 + e^−2·margin)`.
+#[test]
+fn support_vectors_agree_with_scikit_learn() {
+    let (first, second, noise) = (column(37, 101, 100.0), column(53, 89, 88.0), column(17, 23, 40.0));
+    let numbers: Vec<f64> = (0..400).map(|row| (5.0 * first[row]).sin() - second[row] * 0.6 + noise[row]).collect();
+    let classes = Target::Classes(numbers.iter().map(|number| u8::from(*number > 0.0)).collect(), 2);
+    for (target, wanted) in [
+        (Target::Numbers(numbers), [0.2714, 0.8101, -0.1219, -0.9984, 1.1747, -0.0766, -1.1155, 0.909]),
+        (classes, [0.7557, 0.9879, 0.3661, 0.0059, 0.9876, 0.5538, 0.0049, 0.988]),
+    ] {
+        let examples = Examples { features: Features { columns: vec![first.clone(), second.clone()] }, target };
+        let model = SupportVectors { strictness: 1.0 }.fit(&examples, 0, &Progress::default()).unwrap();
+        let predictions = model.predict(&examples.features);
+        let got: Vec<f64> =
+            predictions.values.chunks(predictions.width).step_by(50).map(|row| row[row.len() - 1]).collect();
+        assert_within(&got, &wanted, 2e-3);
+    }
 }
