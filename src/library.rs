@@ -10,7 +10,7 @@ use crate::{
     export::{ImageFormat, ImageSize, review_json, write_file},
     import::{Inputs, Source},
     indicators::Indicators,
-    market::{Notebook, Notice, Rules},
+    market::{Notice, Rules},
     opened::Opened,
     progress::{Progress, Timings},
     review::{Judgement, Position, Review, Study},
@@ -29,7 +29,7 @@ fn worded(error: impl std::error::Error) -> Error {
 /// Prices with any trades made on them, read once and ready for any number of policies.
 #[derive(Debug)]
 pub struct Trading {
-    document: Document,
+    workspace: Workspace,
     study: Arc<Study>,
     notices: Vec<Notice>,
 }
@@ -38,25 +38,32 @@ impl Trading {
     /// Reads a file of prices and any broker exports, over all of their dates. The user's profiles apply.
     pub fn open(prices: &Path, trades: &[PathBuf]) -> Result<Self, Error> {
         let (prices, trades) = (Some(Source::file(prices)), trades.iter().map(Source::file).collect());
-        Self::of(Document { inputs: Inputs { prices, trades, ..Inputs::default() }, ..Document::default() })
+        let document = Document { inputs: Inputs { prices, trades, ..Inputs::default() }, ..Document::default() };
+        Self::of(Workspace { document, ..Workspace::default() })
     }
 
     /// Reads the files of a workspace with its dates, import settings and layers. This is the way to files that leave
     /// something in doubt, such as the order of day and month: answer the question in the window, and save.
     pub fn of_workspace(path: &Path) -> Result<Self, Error> {
-        Self::of(Workspace::open(path).map_err(worded)?.document)
+        Self::of(Workspace::open(path).map_err(worded)?)
     }
 
     /// Real prices of Apple in 2008, with simulated trades.
     pub fn sample() -> Result<Self, Error> {
-        Self::of(Document::sample())
+        Self::of(Workspace { document: Document::sample(), ..Workspace::default() })
     }
 
-    fn of(document: Document) -> Result<Self, Error> {
+    fn of(workspace: Workspace) -> Result<Self, Error> {
+        let document = &workspace.document;
         let importer = Home::of_user().importer().map_err(worded)?;
         let opened = Opened::read(importer, document.inputs.clone()).map_err(worded)?;
         let (study, notices) = opened.study(&opened.trades, document.dates, &Timings::default()).map_err(worded)?;
-        Ok(Self { document, study, notices })
+        Ok(Self { workspace, study, notices })
+    }
+
+    /// Those of the workspace, else the default ones.
+    pub fn rules(&self) -> Rules {
+        self.workspace.document.rules
     }
 
     /// Holds the trades against the best that the rules allowed. Fails if a rate is out of range.
@@ -64,7 +71,7 @@ impl Trading {
         if !rules.are_allowed() {
             return Err(Error("A rate is a fraction from 0 to 100, and a cost at most 0.5.".into()));
         }
-        let review = Review::new(self.study.clone(), rules, self.document.assumptions, &Timings::default());
+        let review = Review::new(self.study.clone(), rules, self.workspace.document.assumptions, &Timings::default());
         Ok(Findings { trading: self, review: Arc::new(review) })
     }
 }
@@ -104,13 +111,18 @@ impl Findings<'_> {
     /// Every figure, as `hindsight review --json` prints it. This also runs the skill test, which takes longer.
     pub fn json(&self) -> serde_json::Value {
         let judgement = Judgement::new(&self.review, &Progress::default());
-        serde_json::json!(judgement.map(|own| review_json(&self.review, &own, &Notebook::default(), &self.notices())))
+        serde_json::json!(judgement.map(|own| review_json(
+            &self.review,
+            &own,
+            &self.trading.workspace.notes,
+            &self.notices()
+        )))
     }
 
     /// Writes the chart at 1600 × 900, as PNG, SVG or PDF by the path's ending.
     pub fn save_chart(&self, path: &Path) -> Result<(), Error> {
         let (format, size) = (ImageFormat::of(path).map_err(worded)?, ImageSize { width: 1600, height: 900 });
-        let (document, series) = (&self.trading.document, self.review.study.series.clone());
+        let (document, series) = (&self.trading.workspace.document, self.review.study.series.clone());
         let look = &document.look;
         let indicators = Indicators::new(series, document.periods, look.wanted(), None, &Timings::default());
         let caption = Some(Caption::of(&self.review, &document.inputs.trade_names()));

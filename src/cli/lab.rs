@@ -125,7 +125,7 @@ impl Run<'_> {
     fn task(&self, path: &Path, target: Option<&String>, setup: &Setup) -> Result<Task, Stop> {
         let Some(target) = target else {
             let (study, notices) = self.study(&self.open(Some(path), &[])?, &[])?;
-            let task = Task::of_trading(&study, self.rules(Some(&study))?, setup)?;
+            let task = Task::of_trading(&study, self.rules(Some(&study))?, self.shared.policy.assumptions(), setup)?;
             return Ok(Task { notices, ..task });
         };
         let table = self.timings.time("read", || DataTable::read(&self.shared.import.source(path, None)))?;

@@ -115,7 +115,14 @@ pub struct BacktestArgs {
 impl Run<'_> {
     pub(super) fn run_trial(&self, study: &Study, trial: Trial) -> Result<Backtest, Stop> {
         Ok(finished(|progress| {
-            Halt::settled(Backtest::new(&study.series, study.range.clone(), trial, progress, self.timings))
+            Halt::settled(Backtest::new(
+                &study.series,
+                study.range.clone(),
+                trial,
+                self.shared.policy.assumptions().year(study),
+                progress,
+                self.timings,
+            ))
         })??)
     }
 
@@ -131,9 +138,8 @@ impl Run<'_> {
             return self.sweep(args, &opened, &study, trial);
         }
         let backtest = self.run_trial(&study, trial)?;
-        let review =
-            Review::new(backtest.study.clone(), backtest.rules(rules), self.shared.policy.assumptions(), self.timings);
-        let notices = print::notices(notices.into_iter().chain(backtest.notices.clone()).chain(review.notices()));
+        let review = Review::new(backtest.study.clone(), rules, self.shared.policy.assumptions(), self.timings);
+        let notices = print::notices(notices.into_iter().chain(review.notices()));
         let judgement = self.timings.time("skill", || finished(|progress| Judgement::new(&review, progress)))?;
         if let Some((path, (record, _))) = args.fills.as_deref().zip(review.traded()) {
             let fills: Vec<Fill> = record.ledger.fills.iter().map(|execution| execution.fill.clone()).collect();
@@ -162,7 +168,14 @@ impl Run<'_> {
             return Err(Stop::BadUsage("--sweep goes with the strategy hmm.".into()));
         }
         let sweep = finished(|progress| {
-            Halt::settled(Sweep::new(&study.series, study.range.clone(), trial, progress, self.timings))
+            Halt::settled(Sweep::new(
+                &study.series,
+                study.range.clone(),
+                trial,
+                self.shared.policy.assumptions().year(study),
+                progress,
+                self.timings,
+            ))
         })??;
         if let Some(path) = &args.output {
             self.write_chart(path, &args.picture, Caption::of_trial(study, &trial), &opened.paths(), |page| {

@@ -97,13 +97,14 @@ impl Dataset {
         let numbers = |column: fn(&Tape) -> &Vec<f64>| {
             Values::Numbers(rows().map(|(own, row)| column(&own.tape).get(row).copied().unwrap_or(f64::NAN)).collect())
         };
+        let symbol = |tape: &Tape| if tape.symbol.is_empty() { tape.name.clone() } else { tape.symbol.clone() };
         let word = |(own, row): (&Signed, usize)| ["sell", "", "buy"][(own.best_side(row) + 1) as usize].into();
         let mut columns: Vec<(String, Values)> = vec![
             (
                 "time".into(),
                 Values::Times(rows().map(|(own, row)| own.tape.zone.wall(own.tape.times[row])).collect(), true),
             ),
-            ("symbol".into(), Values::Texts(rows().map(|(own, _)| own.tape.name.clone()).collect())),
+            ("symbol".into(), Values::Texts(rows().map(|(own, _)| symbol(&own.tape)).collect())),
             ("price".into(), numbers(|tape| &tape.price)),
             ("size".into(), numbers(|tape| &tape.size)),
             ("bid".into(), numbers(|tape| &tape.quotes.bid)),

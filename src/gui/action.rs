@@ -9,7 +9,7 @@ use super::{
     dialogs::Need,
     job::Same,
     opening::{Opening, Purpose},
-    training::Signs,
+    signs::Signs,
 };
 use crate::{
     chart::Viewport,
@@ -135,11 +135,9 @@ impl App {
             }
             Action::Ask(need) => self.ask(need),
             Action::ReviewSigned(signs, tape) => self.review_signed(signs, tape),
-            Action::CancelWork => {
-                (self.opening, self.arriving) = (None, None);
-                self.runtime.long_jobs().into_iter().for_each(|job| job.cancel());
-            }
-            Action::RetryWork => self.runtime.jobs().into_iter().for_each(|job| job.retry()),
+            Action::CancelWork if self.is_opening() => (self.opening, self.arriving) = (None, None),
+            Action::CancelWork => self.runtime.long_jobs(self.view.screen).into_iter().for_each(|job| job.cancel()),
+            Action::RetryWork => self.runtime.long_jobs(self.view.screen).into_iter().for_each(|job| job.retry()),
         }
     }
 
@@ -155,7 +153,8 @@ impl App {
             (Fix::AllDates, _) => self.run(Command::ReviewAll),
             (Fix::Multiplier, _) => self.run(Command::DataSettings),
             (Fix::Columns, Some(source)) => self.apply(Action::Reimport(source)),
-            (fix, None) if matches!(self.view.screen, Screen::Strategies | Screen::Lab | Screen::Signing) => {
+            // A question about the prices or the trades names its file, so this one is about the screen's own.
+            (fix @ (Fix::Encoding(_) | Fix::DateOrder(_) | Fix::Decimal(_) | Fix::Sheet(_)), None) => {
                 let sources = match self.view.screen {
                     Screen::Strategies => self.document.forecasts.as_mut_slice(),
                     Screen::Lab => self.document.lab_table.as_mut_slice(),

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     chart::{Theme, Viewport},
-    import::Source,
+    import::{Inputs, Source},
     market::{Notebook, Notice},
     review::{Cause, Review},
     workspace::{Document, Home, Preferences, Restored, Screen, View},
@@ -76,7 +76,7 @@ impl App {
             .map_err(|error| complain(format!("Your profiles are not in use. {error}")))
             .unwrap_or_default();
         let is_first_start = restored.is_none();
-        let Restored { workspace, preferences } = restored.unwrap_or_default();
+        let Restored { workspace, preferences } = restored.unwrap_or_else(|| home.salvage());
         let mut document = if is_first_start { Document::sample() } else { workspace.document };
         let state = Snapshot {
             document: document.clone(),
@@ -191,10 +191,16 @@ impl App {
         ))))
     }
 
+    /// A review of other files must not be saved over the last one's workspace unasked.
+    pub(super) fn leave_workspace_for(&mut self, inputs: &Inputs) {
+        let is_dropped = |old: &Source| inputs.sources().all(|new| new.origin != old.origin);
+        self.preferences.workspace.take_if(|_| self.document.inputs.sources().any(is_dropped));
+    }
+
     /// Takes a new document, and drops from the view whatever was of other files.
     pub(super) fn set_document(&mut self, document: Document) {
         let (old, new) = (&self.document.inputs, &document.inputs);
-        let origin = |inputs: &crate::import::Inputs| {
+        let origin = |inputs: &Inputs| {
             inputs.prices.as_ref().map(|source| (source.origin.clone(), source.settings.symbol.clone()))
         };
         if origin(old) != origin(new)
@@ -222,6 +228,7 @@ impl App {
         self.read_on();
         self.take_arrival();
         self.runtime.update(&context, &self.document, &self.view, &self.notebook, self.cause);
+        self.runtime.watch(self.view.screen);
         let mut failures: Vec<String> = self.runtime.jobs().into_iter().filter_map(|job| job.take_failure()).collect();
         failures.extend(self.collect_chores());
         for cause in failures {

@@ -2,7 +2,6 @@
 
 use super::{App, job::Watched, opening::first_look};
 use crate::{
-    import::Source,
     market::Notice,
     workspace::{Document, Screen},
 };
@@ -49,10 +48,7 @@ impl App {
                     screen @ (Screen::Strategies | Screen::Lab) if inputs.trades.is_empty() => screen,
                     _ => Screen::Review,
                 };
-                // A review of other files must not be saved over the last one's workspace unasked.
-                let had = &self.document.inputs;
-                let is_dropped = |old: &Source| inputs.sources().all(|new| new.origin != old.origin);
-                self.preferences.workspace.take_if(|_| had.sources().any(is_dropped));
+                self.leave_workspace_for(&inputs);
                 let kept = Document { reviewed: None, ..self.document.clone() };
                 self.set_document(Document { inputs, dates, rules, proposed, look, ..kept });
                 self.arriving = None;

@@ -9,12 +9,12 @@ use crate::{
     import::{DataTable, Source},
     market::{Notice, Rules, Series},
     progress::{Halt, Timings},
-    review::{Assumptions, Review, Study},
+    review::{Assumptions, Review, Study, Year},
     strategies::{Backtest, ForecastScore, Sweep, Trial},
     workspace::{Document, Screen, Sheet, View},
 };
 
-type Tried = (Same<Series>, Range<usize>, Trial);
+type Tried = (Same<Series>, Range<usize>, Trial, Year);
 type Outcome<T> = Result<T, Notice>;
 
 /// Each column of a table but one, as a forecast of that one.
@@ -65,23 +65,25 @@ impl Backtesting {
             None => self.scored.clear(),
         }
         let trial = Trial { cost: study.policy(document.rules).cost, ..document.trial };
-        let tried = (Same(study.series.clone()), study.range.clone(), trial);
+        let tried = (Same(study.series.clone()), study.range.clone(), trial, document.assumptions.year(study));
         if sheet == Sheet::Sweep {
-            self.sweep.want_now(context, tried.clone(), |(series, range, trial), progress| {
-                Halt::settled(Sweep::new(series, range.clone(), *trial, progress, &Timings::default()))
+            self.sweep.want_now(context, tried.clone(), |(series, range, trial, year), progress| {
+                Halt::settled(Sweep::new(series, range.clone(), *trial, *year, progress, &Timings::default()))
             });
         } else {
             self.sweep.clear();
         }
-        self.backtest.want_now(context, tried, |(series, range, trial), progress| {
-            Halt::settled(Backtest::new(&series.0, range.clone(), *trial, progress, &Timings::default()).map(Arc::new))
+        self.backtest.want_now(context, tried, |(series, range, trial, year), progress| {
+            Halt::settled(
+                Backtest::new(&series.0, range.clone(), *trial, *year, progress, &Timings::default()).map(Arc::new),
+            )
         });
         let Some(backtest) = self.backtest.last().and_then(|outcome| outcome.as_ref().ok()).cloned() else {
             return self.reviewed.clear();
         };
         let input = (Same(backtest), document.rules, document.assumptions);
         self.reviewed.want(context, input, |(backtest, rules, assumptions), _| {
-            Some(Review::new(backtest.study.clone(), backtest.rules(*rules), *assumptions, &Timings::default()))
+            Some(Review::new(backtest.study.clone(), *rules, *assumptions, &Timings::default()))
         });
     }
 }

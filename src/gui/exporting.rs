@@ -2,12 +2,12 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::{job::Same, loading::Loaded, runtime::Reviewed, training::Signs};
+use super::{job::Same, loading::Loaded, runtime::Reviewed, signs::Signs};
 use crate::{
     chart::{Caption, Page, Scene, Theme},
     export::{self, ExportError, ImageFormat, ImageSize, ReportContents, write_file},
     indicators::Indicators,
-    market::{FillKey, Notebook, Notice},
+    market::{Fill, FillKey, Notebook, Notice},
     progress::Progress,
     report::Table,
     review::Judgement,
@@ -50,6 +50,7 @@ pub enum Export {
     Workspace {
         workspace: Box<Workspace>,
         loaded: Option<Same<Loaded>>,
+        reviewed: Option<Same<Reviewed>>,
     },
 }
 
@@ -113,8 +114,12 @@ impl Export {
                 };
                 out.write_all(export::html_report(&contents)?.as_bytes())
             }),
-            Self::Workspace { workspace, loaded } => {
-                Workspace { notes: own_notes(&workspace.notes, loaded.as_deref(), path), ..(**workspace).clone() }
+            Self::Workspace { workspace, loaded, reviewed } => {
+                let read = loaded.iter().flat_map(|loaded| &loaded.trades).flat_map(|file| &file.fills);
+                // Those of a strategy are in no file.
+                let records = reviewed.iter().flat_map(|reviewed| &reviewed.review().study.record);
+                let shown = records.flat_map(|record| &record.ledger.fills).map(|execution| &execution.fill);
+                Workspace { notes: own_notes(&workspace.notes, read.chain(shown), path), ..(**workspace).clone() }
                     .save(path)
             }
         }
@@ -122,9 +127,9 @@ impl Export {
 }
 
 /// A workspace may be shared, so it takes only the notes on its own trades, and those that it already had.
-fn own_notes(all: &Notebook, loaded: Option<&Loaded>, path: &Path) -> Notebook {
+fn own_notes<'a>(all: &Notebook, fills: impl Iterator<Item = &'a Fill>, path: &Path) -> Notebook {
     let had = Workspace::open(path).map(|saved| saved.notes).unwrap_or_default();
-    let fills = loaded.iter().flat_map(|loaded| &loaded.trades).flat_map(|file| &file.fills);
+
     let own: std::collections::HashSet<FillKey> =
         fills.filter(|fill| all.on(fill).is_some()).map(|fill| fill.key()).chain(had.keys().cloned()).collect();
     let mut notes = all.clone();

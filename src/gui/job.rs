@@ -93,7 +93,10 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + Sync + 'static> Job<K, V> 
         let context = context.clone();
         std::thread::spawn(move || {
             let outcome = match catch_unwind(AssertUnwindSafe(|| work(&input, &progress))) {
-                Ok(value) => value.map_or(Outcome::Cancelled, |value| Outcome::Done(Same(Arc::new(value)))),
+                Ok(Some(value)) => Outcome::Done(Same::new(value)),
+                Ok(None) if progress.wanted().is_none() => Outcome::Cancelled,
+                // Or it would be started again for ever.
+                Ok(None) => Outcome::Failed("it gave no result".into()),
                 Err(panic) => Outcome::Failed(
                     panic
                         .downcast_ref::<String>()

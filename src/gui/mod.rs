@@ -19,6 +19,7 @@ mod running;
 mod runtime;
 mod saving;
 mod scene_view;
+mod signs;
 mod style;
 mod table;
 mod training;

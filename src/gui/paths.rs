@@ -8,7 +8,7 @@ use super::{
     exporting::Export,
     job::Same,
     opening::{Opening, Purpose},
-    training::Signs,
+    signs::Signs,
 };
 use crate::{
     chart::Layer,
@@ -96,7 +96,7 @@ impl App {
                 let new: Vec<Source> = paths.into_iter().map(whole_path).collect();
                 self.document.tapes.retain(|known| new.iter().all(|new| new.origin != known.origin));
                 self.document.tapes.extend(new);
-                self.runtime.training.signs.clear();
+                self.runtime.signs.clear();
             }
             Need::Destination(export) => self.write(export, first),
         }

@@ -31,7 +31,7 @@ impl App {
                 problems.extend(told(checked.last().map(|checked| checked.as_deref())));
             }
             Screen::Signing => {
-                let signs = runtime.training.signs.last();
+                let signs = runtime.signs.last();
                 problems.extend(told(signs.map(|signs| signs.as_ref().map(|signs| &*signs.signing.notices))));
             }
             _ => {

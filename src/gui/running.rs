@@ -78,8 +78,11 @@ impl App {
             DataSettings => self.dialog = Some(Dialog::Settings(String::new())),
             Reload => self.reload(),
             Save | SaveAs => {
-                let export =
-                    Export::Workspace { workspace: self.workspace(), loaded: self.runtime.loaded.last().cloned() };
+                let export = Export::Workspace {
+                    workspace: self.workspace(),
+                    loaded: self.runtime.loaded.last().cloned(),
+                    reviewed: self.reviewed().cloned(),
+                };
                 match self.preferences.workspace.clone().filter(|_| command == Save) {
                     Some(path) => self.write(export, path),
                     None => self.ask(Need::Destination(export)),
@@ -98,11 +101,12 @@ impl App {
                 }
             }
             Quit => self.context.send_viewport_cmd(egui::ViewportCommand::Close),
-            Undo | Redo => self
-                .history
-                .step(&self.document, command == Undo)
-                .into_iter()
-                .for_each(|document| self.set_document(document)),
+            Undo | Redo => {
+                if let Some(document) = self.history.step(&self.document, command == Undo) {
+                    self.leave_workspace_for(&document.inputs);
+                    self.set_document(document);
+                }
+            }
             Fit => {
                 if let Some(rules) = self.review().map(|review| review.study.fitted(self.document.rules)) {
                     // With trades, a fit leaves the cost alone, so it stays the user's own.

@@ -8,6 +8,7 @@ use super::{
     backtesting::Backtesting,
     job::{Job, Same, Watched},
     loading::{Library, Loaded, Problem},
+    signs::{Signs, Taped},
     training::Training,
 };
 use crate::{
@@ -30,7 +31,7 @@ pub struct Studied {
     pub loaded: Same<Loaded>,
     /// With a strategy's fills while one is reviewed, else as `own`.
     pub study: Result<Arc<Study>, Notice>,
-    own: Option<Arc<Study>>,
+    pub own: Option<Arc<Study>>,
     /// Why the strategy to review could not run.
     pub refusal: Option<Notice>,
 }
@@ -96,6 +97,18 @@ pub struct Runtime {
     pub overview: Job<Accounted, Account>,
     pub backtesting: Backtesting,
     pub training: Training,
+    pub signs: Job<Taped, Result<Same<Signs>, Notice>>,
+    pub long_work: LongWork,
+}
+
+/// How the work that the screen waits for stands.
+#[derive(Clone, Copy, Default)]
+pub enum LongWork {
+    #[default]
+    None,
+    /// With the share that is done, where it is known.
+    Slow(Option<f32>),
+    Stopped,
 }
 
 impl Runtime {
@@ -115,6 +128,8 @@ impl Runtime {
             overview: Job::default(),
             backtesting: Backtesting::default(),
             training: Training::default(),
+            signs: Job::default(),
+            long_work: LongWork::None,
         }
     }
 
@@ -133,25 +148,34 @@ impl Runtime {
             overview,
             backtesting,
             training,
+            signs,
             ..
         } = self;
-        let own: [&mut dyn Watched; 11] =
-            [loaded, studied, reviewed, indicators, judgement, footprint, rows, groups, comparison, map, overview];
+        let own: [&mut dyn Watched; 12] = [
+            loaded, studied, reviewed, indicators, judgement, footprint, rows, groups, comparison, map, overview, signs,
+        ];
         own.into_iter().chain(backtesting.jobs()).chain(training.jobs()).collect()
     }
 
-    /// Those that show their progress and can be cancelled.
-    pub fn long_jobs(&mut self) -> [&mut dyn Watched; 7] {
-        let Backtesting { backtest, sweep, .. } = &mut self.backtesting;
-        [
-            &mut self.map,
-            &mut self.comparison,
-            &mut self.overview,
-            sweep,
-            backtest,
-            &mut self.training.experiment,
-            &mut self.training.signs,
-        ]
+    /// Those that show their progress on a screen, and can be cancelled there.
+    pub fn long_jobs(&mut self, screen: Screen) -> Vec<&mut dyn Watched> {
+        match screen {
+            Screen::Review => Vec::new(),
+            Screen::Compare => vec![&mut self.map, &mut self.comparison],
+            Screen::Account => vec![&mut self.overview],
+            Screen::Strategies => vec![&mut self.backtesting.sweep, &mut self.backtesting.backtest],
+            Screen::Lab => vec![&mut self.training.experiment],
+            Screen::Signing => vec![&mut self.signs],
+        }
+    }
+
+    pub fn watch(&mut self, screen: Screen) {
+        let jobs = self.long_jobs(screen);
+        self.long_work = match jobs.iter().find(|job| job.is_slow()) {
+            Some(slow) => LongWork::Slow(slow.fraction()),
+            None if jobs.iter().any(|job| job.is_given_up()) => LongWork::Stopped,
+            None => LongWork::None,
+        };
     }
 
     /// Whether the picture on screen has been out of date for long enough to say so.
@@ -180,6 +204,11 @@ impl Runtime {
         });
         let own = self.studied.last().and_then(|studied| studied.own.as_deref());
         self.training.update(context, document, view.screen, &self.library, own);
+        if view.screen == Screen::Signing || self.signs.is_running() {
+            let taped = (document.tapes.clone(), document.top_features, self.library.clone());
+            self.signs
+                .want_now(context, taped, |taped, progress| Halt::settled(Signs::new(taped, progress).map(Same::new)));
+        }
         let Some(loaded) = self.loaded.last().cloned() else { return self.clear_results() };
         self.update_overview(context, document, view, &loaded);
         // Dates and rules belong to the document's files, so nothing new is started on the last ones.
@@ -197,9 +226,16 @@ impl Runtime {
         );
         let input =
             (loaded, document.dates, document.reviewed.as_ref().map(|simulation| simulation.under(document.rules)));
-        self.studied.want(context, input.clone(), |(loaded, dates, simulation), progress| {
-            Studied::new(loaded, *dates, simulation.as_ref(), progress)
-        });
+        // A strategy follows the cost's slider, so its runs must finish during a drag.
+        let want = if matches!(input.2, Some(Simulation::Strategy(_))) { Job::want } else { Job::want_now };
+        want(
+            &mut self.studied,
+            context,
+            input.clone(),
+            |(loaded, dates, simulation): &(_, _, Option<_>), progress: &Progress| {
+                Studied::new(loaded, *dates, simulation.as_ref(), progress)
+            },
+        );
         let Some(studied) = self.studied.result(&input).cloned() else { return };
         let Some(own) = &studied.own else { return self.clear_review() };
         self.backtesting.update(context, document, view, own);

@@ -1,4 +1,4 @@
-//! The jobs of the Forecast lab and Trade signing screens. They go on while another screen shows.
+//! The jobs of the Forecast lab screen. They go on while another screen shows.
 
 use std::ops::Range;
 
@@ -13,37 +13,28 @@ use crate::{
     lab::{Experiment, Setup, Task},
     market::{Notice, Rules, Series},
     progress::{Halt, Timings},
-    report::{Table, importance_table, signing_table},
-    review::Study,
-    signing::{Places, Signing, TOP_FEATURES, simulated_tapes},
+    review::{Assumptions, Study},
     workspace::{Document, Screen},
 };
 
 #[derive(Clone, PartialEq)]
 pub enum Material {
-    Prices(Same<Series>, Range<usize>, Rules),
+    Prices(Same<Series>, Range<usize>, Assumptions, Rules),
     /// With the column to predict.
     Table(Same<DataTable>, String),
 }
 
 type Outcome<T> = Result<T, Notice>;
-type Taped = (Vec<Source>, Option<usize>, Same<Library>);
+
 pub type Request = (Material, Setup);
 
 fn task((material, setup): &Request) -> Result<Task, Notice> {
     match material {
-        Material::Prices(series, range, rules) => {
-            Task::of_trading(&Study::of_bars(series.0.clone(), range.clone(), None), *rules, setup)
+        Material::Prices(series, range, assumptions, rules) => {
+            Task::of_trading(&Study::of_bars(series.0.clone(), range.clone(), None), *rules, *assumptions, setup)
         }
         Material::Table(table, target) => Task::of_table(table, target, setup),
     }
-}
-
-pub struct Signs {
-    pub signing: Signing,
-    pub places: [Places; 2],
-    /// Of the rules, and of the features.
-    pub tables: [Table; 2],
 }
 
 #[derive(Default)]
@@ -55,12 +46,11 @@ pub struct Training {
     /// What there is to say about the current request before it is run.
     pub checked: Job<Request, Outcome<Vec<Notice>>>,
     pub experiment: Job<Request, Outcome<Same<Experiment>>>,
-    pub signs: Job<Taped, Outcome<Same<Signs>>>,
 }
 
 impl Training {
-    pub fn jobs(&mut self) -> [&mut dyn Watched; 4] {
-        [&mut self.table, &mut self.checked, &mut self.experiment, &mut self.signs]
+    pub fn jobs(&mut self) -> [&mut dyn Watched; 3] {
+        [&mut self.table, &mut self.checked, &mut self.experiment]
     }
 
     /// `study` is the user's own.
@@ -88,27 +78,6 @@ impl Training {
                 Halt::settled(task(request).map_err(Halt::Refused).and_then(run).map(Same::new))
             });
         }
-        if screen == Screen::Signing || self.signs.is_running() {
-            let input = (document.tapes.clone(), document.top_features, library.clone());
-            self.signs.want_now(context, input, |(sources, top, library), progress| {
-                let read = if sources.is_empty() {
-                    Ok((simulated_tapes(), Vec::new()))
-                } else {
-                    library.importer.tapes(sources)
-                };
-                let sign = |(tapes, notices): (_, Vec<Notice>)| {
-                    let mut signing =
-                        Signing::new(tapes, &[], top.unwrap_or(TOP_FEATURES), progress, &Timings::default())?;
-                    signing.notices.extend(notices);
-                    Ok(Same::new(Signs {
-                        places: signing.places(),
-                        tables: [signing_table(&signing), importance_table(&signing)],
-                        signing,
-                    }))
-                };
-                Halt::settled(read.map_err(Halt::Refused).and_then(sign))
-            });
-        }
     }
 
     fn material(
@@ -122,7 +91,12 @@ impl Training {
             self.table.clear();
             let study = study?;
             let rules = Rules { cost: Some(study.policy(document.rules).cost), ..document.rules };
-            return Some(Material::Prices(Same(study.series.clone()), study.range.clone(), rules));
+            return Some(Material::Prices(
+                Same(study.series.clone()),
+                study.range.clone(),
+                document.assumptions,
+                rules,
+            ));
         };
         let input = (source, library.clone());
         self.table.want(context, input.clone(), |(source, _), _| {

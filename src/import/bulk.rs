@@ -21,7 +21,7 @@ pub struct Columns<'a> {
 enum Source<'a> {
     Table,
     Parquet(&'a [Column]),
-    /// Numbers leave when they are asked for, so that they are never copied.
+    /// Numbers are taken out when they are asked for, so that they are never copied.
     Gathered(RefCell<HashMap<usize, Gathered<'a>>>),
     /// All rows of a long text file that could not be gathered.
     Rows(Vec<Row>),
@@ -76,12 +76,10 @@ impl<'a> Columns<'a> {
     }
 
     pub fn numbers(&self, column: usize) -> Result<Numbers, ImportError> {
-        if let Source::Gathered(columns) = &self.source {
-            return Ok(match columns.borrow_mut().remove(&column) {
-                Some(Gathered::Numbers(values)) => Numbers { values, odd_row: None },
-                Some(Gathered::Texts(texts)) => self.cells.numbers(&texts),
-                None => Numbers::default(),
-            });
+        if let Source::Gathered(columns) = &self.source
+            && let Some(Gathered::Numbers(values)) = columns.borrow_mut().get_mut(&column)
+        {
+            return Ok(Numbers { values: std::mem::take(values), odd_row: None });
         }
         let Some(typed) = self.typed(column).filter(|typed| typed.dtype().is_primitive_numeric()) else {
             return self.with_texts(column, |texts| self.cells.numbers(texts));

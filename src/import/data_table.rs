@@ -4,10 +4,10 @@ use super::{
     Fault, ImportError, Source,
     bulk::Columns,
     cells::Cells,
+    chronology::chronological,
     error::listed,
     finder,
     numbers::{is_missing, is_number},
-    prices::chronological,
     skips::{Skip, Skips},
     times::{is_bare_clock, is_written_time},
     vocabulary::{key, words},
@@ -62,7 +62,7 @@ impl DataTable {
 fn read(source: &Source) -> Result<DataTable, ImportError> {
     let (file, mut table, mut skips) = (source.origin.name(), finder::find_any(source)?, Skips::default());
     let is_mostly = |table: &super::table::Table, column: usize, holds: fn(&str) -> bool| {
-        let cells = || table.sample(column).filter(|cell| !is_missing(cell));
+        let cells = || table.first_filled(column);
         cells().filter(|cell| holds(cell)).count() * 2 > cells().count()
     };
     let width = table.headers.len();
@@ -109,8 +109,8 @@ fn read(source: &Source) -> Result<DataTable, ImportError> {
             None => Data::Numbers(order.iter().map(|row| numbers.values[*row]).collect()),
         })
     };
-    let columns =
-        (0..width).filter(|column| ![dated, clock].contains(&Some(*column)) && table.sample(*column).next().is_some());
+    let columns = (0..width)
+        .filter(|column| ![dated, clock].contains(&Some(*column)) && table.first_filled(*column).next().is_some());
     let columns =
         columns.map(|column| Ok((table.name_of(column), data(column)?))).collect::<Result<_, ImportError>>()?;
     Ok(DataTable { notices: skips.notices(&file).collect(), rows: order.len(), times: walls, columns, file })

@@ -51,6 +51,8 @@ pub enum Fault {
     MixedDecimals,
     #[error("the row has more cells than the header. A number or text that contains the separator must be in quotes")]
     ExtraCells,
+    #[error("a table with other columns starts here. Save the two as files of their own")]
+    OtherColumns,
     #[error("a quotation mark opens here and swallows the following rows. Close it or remove it")]
     OpenQuote,
     #[error("{0}. Choose one of {list}", list = listed(.1))]

@@ -26,16 +26,6 @@ pub struct Found {
     pub notices: Vec<Notice>,
 }
 
-/// How strongly a cell suggests that a line was split in the right places.
-pub fn is_meaningful(cell: &str) -> usize {
-    match cell {
-        "" => 0,
-        _ if times::is_written_time(cell) => 4,
-        _ if numbers::is_number(cell) => 1,
-        _ => 4 * usize::from(Reading::of(cell).is_known()),
-    }
-}
-
 fn is_value(cell: &str) -> bool {
     numbers::is_number(cell) || times::is_written_time(cell)
 }
@@ -65,8 +55,14 @@ fn sections(rows: &[Row]) -> Vec<Section> {
         rows.iter().position(|row| row.filled().count() > 1 && !is_textual(row) && row.filled().any(times::is_time));
     let heads_first_rows =
         |at: usize| first_dated == Some(at + 1) && rows[at].cells.len() >= rows[at + 1].filled().count();
-    let headers: Vec<usize> =
-        textual.filter(|at| known_names(&rows[*at]) >= 2 || heads_first_rows(*at)).take(MOST_HEADERS).collect();
+    let heads_dated_rows = |at: usize| {
+        let is_dated = rows.get(at + 1).is_some_and(|next| times::is_written_time(next.cell(0)));
+        is_dated && rows[at].filled().count() > 1 && Reading::of(rows[at].cell(0)).is_known()
+    };
+    let headers: Vec<usize> = textual
+        .filter(|at| known_names(&rows[*at]) >= 2 || heads_first_rows(*at) || heads_dated_rows(*at))
+        .take(MOST_HEADERS)
+        .collect();
     let section = |header: usize| {
         // Another table starts after a gap or a title. A header with neither is a repeat, or belongs to a sub-table.
         let starts_another = |other: &&usize| {
@@ -174,25 +170,33 @@ fn chosen_sheets(source: &Source) -> Result<Vec<Sheet>, ImportError> {
     Ok(sheets)
 }
 
+/// How much of a long file of prices is searched for its table.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Head,
+    Whole,
+}
+
 /// A profile's encoding must be tried before its headers can be compared.
-pub fn find(source: &Source, kind: Option<Kind>, profiles: &[Profile]) -> Result<Found, ImportError> {
+pub fn find(source: &Source, kind: Option<Kind>, reach: Reach, profiles: &[Profile]) -> Result<Found, ImportError> {
     let as_saved = |profile: &Profile| {
         let mut source = source.clone();
         source.settings.encoding = Some(profile.encoding.clone()?);
-        best_table(&source, kind, std::slice::from_ref(profile)).ok().filter(|found| found.profile.is_some())
+        best_table(&source, kind, reach, std::slice::from_ref(profile)).ok().filter(|found| found.profile.is_some())
     };
-    best_table(source, kind, profiles).or_else(|error| {
+    best_table(source, kind, reach, profiles).or_else(|error| {
         let is_open_question = matches!(error.fault, Fault::Undecodable(_)) && source.settings.encoding.is_none();
         profiles.iter().filter(|_| is_open_question).find_map(as_saved).ok_or(error)
     })
 }
 
-fn best_table(source: &Source, kind: Option<Kind>, profiles: &[Profile]) -> Result<Found, ImportError> {
+fn best_table(source: &Source, kind: Option<Kind>, reach: Reach, profiles: &[Profile]) -> Result<Found, ImportError> {
     let mut sheets = chosen_sheets(source)?;
     let mut ranked = candidates(&sheets, source, kind, profiles);
     // Only one long run of prices can be left unread: a statement may have its trades anywhere.
     let is_one_long_table = |best: &Candidate| {
-        best.merit.0
+        reach == Reach::Head
+            && best.merit.0
             && best.found.mapping.kind == Kind::Prices
             && best.section.rows.end == sheets[best.sheet].rows.len()
     };
@@ -208,8 +212,23 @@ fn best_table(source: &Source, kind: Option<Kind>, profiles: &[Profile]) -> Resu
             && other.found.table.headers == found.table.headers
             && other.found.table.rows.iter().take(20).any(is_new)
     };
+    let is_sequel = |other: &&Candidate| {
+        let (own, theirs) = (&found.table.headers, &other.found.table.headers);
+        let is_apart = other.section.rows.start >= section.rows.end || other.section.rows.end <= section.rows.start;
+        other.sheet == sheet
+            && is_apart
+            && other.merit.0
+            && theirs.len() > 1
+            && theirs.iter().all(|name| own.contains(name))
+    };
+    let sequel = ranked.as_slice().iter().find(is_sequel).filter(|_| found.mapping.kind == Kind::Prices);
+    let unread = sequel.map(|other| {
+        let (name, line) = (source.origin.name(), other.found.table.first_line());
+        Notice::warning(format!("{name}: only one table was read; another like it starts on line {line}."))
+    });
     let rivals: Vec<String> = ranked.filter(is_rival).map(|other| sheets[other.sheet].name.clone()).collect();
     let mut sheet = sheets.swap_remove(sheet);
+    found.notices.extend(unread);
     if !rivals.is_empty() {
         let text = format!(
             "{}: only \"{}\" was read; tables like it are also in {}.",

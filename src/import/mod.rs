@@ -6,6 +6,7 @@
 mod action;
 mod bulk;
 mod cells;
+mod chronology;
 mod container;
 mod data_table;
 mod diagnosis;
@@ -13,6 +14,7 @@ mod error;
 mod fees;
 mod finder;
 mod gathering;
+mod initiators;
 mod mapping;
 mod multiplier;
 mod numbers;
@@ -46,7 +48,7 @@ pub use times::typed_time;
 pub use trades::TradeFile;
 
 use crate::market::{Notice, Tape};
-use finder::Found;
+use finder::{Found, Reach};
 
 /// A file that has been read.
 #[derive(Clone, Debug)]
@@ -95,12 +97,12 @@ impl Importer {
     /// Reads a file as `kind`, or as whatever its content shows. There is a preview as soon as a table is found.
     pub fn inspect(&self, source: &Source, kind: Option<Kind>) -> (Option<Preview>, Result<Imported, ImportError>) {
         let named = |error: ImportError| error.in_file(source.origin.name());
-        match finder::find(source, kind, &self.profiles) {
+        match finder::find(source, kind, Reach::Head, &self.profiles) {
             Err(error) => (None, Err(named(error))),
             Ok(found) => {
                 let preview = preview(&found);
                 let imported = match found.mapping.kind {
-                    Kind::Prices => prices::read(&found, source).map(Arc::new).map(Imported::Prices),
+                    Kind::Prices => self.read_prices(found, source).map(Arc::new).map(Imported::Prices),
                     Kind::Trades => trades::read(found, source).map(Arc::new).map(Imported::Trades),
                 };
                 (Some(preview), imported.map_err(named))
@@ -109,15 +111,24 @@ impl Importer {
     }
 
     pub fn prices(&self, source: &Source) -> Result<PriceFile, ImportError> {
-        let found = finder::find(source, Some(Kind::Prices), &self.profiles);
-        found.and_then(|found| prices::read(&found, source)).map_err(|error| error.in_file(source.origin.name()))
+        let found = finder::find(source, Some(Kind::Prices), Reach::Head, &self.profiles);
+        found.and_then(|found| self.read_prices(found, source)).map_err(|error| error.in_file(source.origin.name()))
+    }
+
+    fn read_prices(&self, found: Found, source: &Source) -> Result<PriceFile, ImportError> {
+        if let Some(file) = prices::read(&found, source)? {
+            return Ok(file);
+        }
+        drop(found);
+        let found = finder::find(source, Some(Kind::Prices), Reach::Whole, &self.profiles)?;
+        Ok(prices::read(&found, source)?.ok_or(Fault::NoTable)?)
     }
 
     /// Each symbol's trades in each file, with their quotes.
     pub fn tapes(&self, sources: &[Source]) -> Result<(Vec<Tape>, Vec<Notice>), Notice> {
         let (mut tapes, mut notices) = (Vec::new(), Vec::new());
         for source in sources {
-            let found = finder::find(source, Some(Kind::Prices), &self.profiles);
+            let found = finder::find(source, Some(Kind::Prices), Reach::Head, &self.profiles);
             let read = found.and_then(|found| tape::read(&found, source));
             let (own, said) = read.map_err(|error| error.in_file(source.origin.name()))?;
             tapes.extend(own);
@@ -127,7 +138,7 @@ impl Importer {
     }
 
     pub fn trades(&self, source: &Source) -> Result<TradeFile, ImportError> {
-        let found = finder::find(source, Some(Kind::Trades), &self.profiles);
+        let found = finder::find(source, Some(Kind::Trades), Reach::Head, &self.profiles);
         found.and_then(|found| trades::read(found, source)).map_err(|error| error.in_file(source.origin.name()))
     }
 }

@@ -6,11 +6,13 @@ use super::{
     Fault, ImportError, Role, Source,
     bulk::Columns,
     cells::{Cells, Mark, Numbers, Times},
+    chronology::{chronological, instants},
     finder::Found,
+    initiators::initiators,
     skips::{Skip, Skips},
     splits, symbols,
 };
-use crate::market::{Bars, Interval, Notice, SECOND, Series, Split, Time, Zone, format::counted};
+use crate::market::{Bars, Interval, Notice, Series, Split, Time, format::counted};
 
 #[derive(Debug)]
 pub struct PriceFile {
@@ -23,7 +25,8 @@ pub struct PriceFile {
 const NUMERIC: [Role; 7] =
     [Role::Close, Role::Open, Role::High, Role::Low, Role::Volume, Role::AdjustedClose, Role::SplitRatio];
 
-pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
+/// `None` where a long file turns out to hold more than one table, so that all of it must be searched.
+pub fn read(found: &Found, source: &Source) -> Result<Option<PriceFile>, ImportError> {
     let (Found { table, mapping, profile, .. }, settings, file) = (found, &source.settings, source.origin.name());
     mapping.check(table)?;
     if mapping.symbols.len() > 1 && mapping.symbol.is_none() {
@@ -40,6 +43,9 @@ pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
     let columns = Columns::load(table, &cells, &numeric, &other)?;
     let times = columns.times(time_column, column(Role::Clock))?;
     let mut numbers: [Numbers; 7] = Default::default();
+    if is_interrupted(&columns, &times, [time_column, close_column]) {
+        return Ok(None);
+    }
     for (numbers, role) in numbers.iter_mut().zip(NUMERIC) {
         let Some(at) = column(role) else { continue };
         *numbers = columns.numbers(at)?;
@@ -69,7 +75,7 @@ pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
     let [close, open, high, low, volume, adjusted, split_ratios] = numbers.map(|numbers| numbers.values);
     // Ticks whose sides cannot be read are still good prices.
     let is_signed = |_: &usize| high.is_empty() && !volume.is_empty();
-    let signs = column(Role::Initiator).filter(is_signed).and_then(|at| super::tape::initiators(&columns, at).ok());
+    let signs = column(Role::Initiator).filter(is_signed).and_then(|at| initiators(&columns, at).ok());
     let flow = [1, -1].map(|wanted| {
         let trades = signs.iter().flatten().zip(&volume);
         trades.map(|(sign, size)| if *sign == wanted { size.max(0.0) } else { 0.0 }).collect()
@@ -115,7 +121,17 @@ pub fn read(found: &Found, source: &Source) -> Result<PriceFile, ImportError> {
     }
     let series =
         Series::new(symbol.unwrap_or_else(|| source.origin.stem()), bars, zone).map_err(Fault::damaged("series"))?;
-    Ok(PriceFile { series: Arc::new(series), splits, notices })
+    Ok(Some(PriceFile { series: Arc::new(series), splits, notices }))
+}
+
+/// Whether a row of words that does not repeat the header stands before more bars, beyond the rows that were searched.
+fn is_interrupted(columns: &Columns, times: &Times, [time, close]: [usize; 2]) -> bool {
+    let table = columns.table;
+    let searched = table.rows.last().filter(|_| table.rest.is_some()).map_or(usize::MAX, |row| row.line);
+    let last_bar = times.marks.iter().rposition(|mark| mark.is_time()).unwrap_or(0);
+    let repeats = |row: usize, column: usize| columns.text(row, column) == table.headers[column];
+    let mut odd = (0..last_bar).filter(|row| times.marks[*row] == Mark::Bad && columns.line(*row) > searched);
+    odd.any(|row| !columns.text(row, time).contains(char::is_numeric) && !(repeats(row, time) && repeats(row, close)))
 }
 
 fn several(symbols: Vec<String>, wanted: Option<&str>) -> Fault {
@@ -166,6 +182,17 @@ struct RowCheck<'a, 'table> {
 }
 
 impl RowCheck<'_, '_> {
+    /// Whether a row holds some of the table's headers, but not all of them in their places.
+    fn heads_other_columns(&self, row: usize) -> bool {
+        let used = self.at.iter().flatten().chain([&self.time_column]);
+        let place_of = |at: usize| {
+            Some(self.columns.text(row, at))
+                .filter(|text| !text.is_empty())
+                .and_then(|text| self.columns.table.column(&text))
+        };
+        let places: Vec<(usize, Option<usize>)> = used.map(|at| (*at, place_of(*at))).collect();
+        places.iter().any(|(_, place)| place.is_some()) && places.iter().any(|(at, place)| *place != Some(*at))
+    }
     fn usable_rows(&self, of_symbol: Option<&[bool]>, skips: &mut Skips) -> Result<Vec<usize>, ImportError> {
         let (columns, closes) = (self.columns, &self.numbers[0]);
         let mut rows = Vec::with_capacity(closes.values.len());
@@ -184,6 +211,9 @@ impl RowCheck<'_, '_> {
                     if !is_worded && close != f64::INFINITY {
                         return Err(columns.error(row, self.time_column, Fault::NotATime(self.times.expected)));
                     }
+                    if close == f64::INFINITY && !rows.is_empty() && self.heads_other_columns(row) {
+                        return Err(ImportError::on_line(line(), Fault::OtherColumns));
+                    }
                     let is_amid_bars =
                         close.is_finite() && self.times.marks.get(row + 1).is_some_and(|next| next.is_time());
                     skips.add(if is_amid_bars { Skip::NoTime } else { Skip::NotData }, line, &text);
@@ -200,49 +230,10 @@ impl RowCheck<'_, '_> {
     }
 }
 
-/// The instants of times as written, and the zone that shows them as the file or the user meant.
-pub(super) fn instants(Times { mut wall, marks, .. }: Times, stated: Option<&Zone>) -> (Vec<Time>, Zone) {
-    let mut changes = Vec::new();
-    for (time, offset) in wall.iter_mut().zip(&marks).filter_map(|(time, mark)| Some((time, mark.offset()?))) {
-        *time = time.plus(-i64::from(offset) * SECOND);
-        // The first and the last of each run are enough, whichever way the file is sorted.
-        if changes.len() >= 2 && changes[changes.len() - 2..].iter().all(|(_, own)| *own == offset) {
-            changes.pop();
-        }
-        changes.push((*time, offset));
-    }
-    changes.sort_unstable();
-    changes.dedup_by_key(|(_, offset)| *offset);
-    let zone = match (stated, changes.as_slice()) {
-        (Some(zone), _) => zone.clone(),
-        (None, []) => return (wall, Zone::Unmarked),
-        (None, [(_, offset)]) => Zone::Fixed(*offset),
-        (None, _) => Zone::Observed(changes.into()),
-    };
-    let mut previous = Time(i64::MIN);
-    for (time, _) in wall.iter_mut().zip(&marks).filter(|(_, mark)| mark.is_time() && mark.offset().is_none()) {
-        // When the clocks go back, an hour is written twice; its second pass follows the first.
-        let (first, later) = (zone.instant(*time), zone.instant(*time).plus(crate::market::HOUR));
-        previous = if first <= previous && later > previous && zone.wall(later) == *time { later } else { first };
-        *time = previous;
-    }
-    (wall, zone)
-}
-
 fn has_ticks(times: &[Time]) -> bool {
     let mut sample = times[..times.len().min(10_000)].to_vec();
     sample.sort_unstable();
     Interval::of(&sample) < Interval::Seconds(60)
-}
-
-/// Sorts rows by time. Those that share one keep the file's order, which in a newest-first file is backwards.
-pub fn chronological<T: Ord + Copy>(times: &[T], mut rows: Vec<usize>) -> Vec<usize> {
-    let steps = rows.windows(2).map(|pair| times[pair[1]].cmp(&times[pair[0]]) as i64);
-    if steps.sum::<i64>() < 0 {
-        rows.reverse();
-    }
-    rows.sort_by_key(|row| times[*row]);
-    rows
 }
 
 /// Drops bars that repeat an earlier one, and warns of those that share a time but differ.

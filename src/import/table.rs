@@ -1,6 +1,6 @@
 //! A table of text cells, with the line that each row came from.
 
-use super::{Fault, ImportError, container::Rest, error::listed, times, vocabulary::key};
+use super::{Fault, ImportError, container::Rest, error::listed, numbers::is_missing, times, vocabulary::key};
 
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -76,6 +76,11 @@ impl Table {
     /// The first cells of a column that are not empty.
     pub fn sample(&self, column: usize) -> impl Iterator<Item = &str> {
         self.rows.iter().take(5000).map(move |row| row.cell(column)).filter(|cell| !cell.is_empty()).take(200)
+    }
+
+    /// The same, however far down they begin.
+    pub fn first_filled(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.cell(column)).filter(|cell| !is_missing(cell)).take(200)
     }
 
     /// Finds the two ways in which quoting goes wrong without any cell looking wrong.

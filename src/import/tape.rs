@@ -4,39 +4,15 @@ use std::collections::BTreeMap;
 
 use super::{
     Fault, ImportError, Role, Source,
-    action::{Action, action},
     bulk::Columns,
     cells::{Cells, Mark},
+    chronology::{chronological, instants},
     finder::Found,
-    numbers::{guess, is_missing},
-    prices::{chronological, instants},
+    initiators::initiators,
     skips::{Skip, Skips},
     symbols::identity,
 };
 use crate::market::{HOUR, Notice, Quotes, Tape};
-
-/// 1 where the buyer initiated, −1 where the seller did, and 0 where the cell is empty.
-pub(super) fn initiators(columns: &Columns, column: usize) -> Result<Vec<i8>, ImportError> {
-    let sign = |text: &str| match (action(text, &BTreeMap::new()), guess(text)) {
-        (Action::Order(side, _), _) => Some(side.sign() as i8),
-        (_, Some(number)) => (number.abs() == 1.0 || number == 0.0).then_some(number as i8),
-        _ => (is_missing(text) || ["unknown", "none", "n"].contains(&text.to_lowercase().as_str())).then_some(0),
-    };
-    let signs = columns.with_texts(column, |texts| {
-        let mut known = BTreeMap::new();
-        let has = |code: &str| texts.iter().any(|text| text.eq_ignore_ascii_case(code));
-        // Beside `B`, an `A` is the ask's side and not an achat; and where 1 is the only sign, 0 is its opposite.
-        if has("b") {
-            known.extend(["A", "a"].map(|code| (code, Some(-1))));
-        }
-        if !texts.iter().any(|text| text.starts_with('-') && guess(text).is_some()) && (has("1") || has("1.0")) {
-            known.extend(["0", "0.0"].map(|code| (code, Some(-1))));
-        }
-        let of_row = |(row, text): (usize, &&str)| known.entry(texts[row]).or_insert_with(|| sign(text)).ok_or(row);
-        texts.iter().enumerate().map(of_row).collect::<Result<Vec<i8>, usize>>()
-    })?;
-    signs.map_err(|row| columns.error(row, column, Fault::NotASide))
-}
 
 /// One tape for each symbol. That of a file of quotes has no prices.
 pub fn read(found: &Found, source: &Source) -> Result<(Vec<Tape>, Vec<Notice>), ImportError> {
@@ -116,8 +92,9 @@ pub fn read(found: &Found, source: &Source) -> Result<(Vec<Tape>, Vec<Notice>), 
         quotes: Quotes { bid, ask, bid_size, ask_size, age: Vec::new() },
         ..Tape::default()
     };
+    let is_alone = groups.len() == 1;
     let tape = |(symbol, rows): (String, Vec<usize>)| {
-        let name = if symbol.is_empty() || stem.to_uppercase().contains(&symbol) {
+        let name = if symbol.is_empty() || is_alone && stem.to_uppercase().contains(&symbol) {
             stem.clone()
         } else {
             format!("{stem} {symbol}")

@@ -42,3 +42,10 @@ fn window_bests(close: &[f64], side: Side, before: usize, after: usize) -> Vec<E
     }
     bests
 }
+
+/// For each bar, whether it lies on the way from a trough to a peak; `None` before the first extreme and from the last.
+pub fn regimes(extremes: &[Extreme], bars: usize) -> Vec<Option<bool>> {
+    let mut rising = vec![None; bars];
+    extremes.windows(2).for_each(|pair| rising[pair[0].bar..pair[1].bar].fill(Some(!pair[0].is_peak)));
+    rising
+}

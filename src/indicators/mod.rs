@@ -8,7 +8,7 @@ mod visibility;
 
 use serde::{Deserialize, Serialize};
 
-pub use extremes::{Extreme, confirmed_extremes};
+pub use extremes::{Extreme, confirmed_extremes, regimes};
 pub use moving_average::moving_average;
 pub use rsi::rsi;
 pub use set::{Indicators, Line, Sight, Wanted};

@@ -15,7 +15,7 @@ use crate::{
     learn::{Examples, Tree, generator, sketch},
     market::{Notice, Side, format::grouped},
     progress::{Halt, Progress, Timings},
-    review::{Assumptions, Ledger, Metric, Review, Study},
+    review::{Ledger, Metric, Review, Study},
     strategies::{CAPITAL, Plan, Trial, simulate},
 };
 
@@ -217,7 +217,7 @@ fn trade(market: &Market, decided: &Decided, outcome: &mut Outcome) {
     };
     let plan = Plan::new(decided.iter().flat_map(|(decisions, _)| decisions).scan((None, 0), follow).collect());
     let trial = Trial { cost: market.policy.cost, ..Trial::default() };
-    let simulated = simulate(&market.series, market.tested.clone(), &plan, &trial, &outcome.name());
+    let mut simulated = simulate(&market.series, market.tested.clone(), &plan, &trial, &outcome.name());
     outcome.scores.set(Score::TotalReturn, Some(simulated.account_return()));
     let (mut before, mut end) = (CAPITAL, 0);
     for (scores, (decisions, _)) in outcome.by_fold.iter_mut().zip(decided) {
@@ -225,9 +225,9 @@ fn trade(market: &Market, decided: &Decided, outcome: &mut Outcome) {
         let after = simulated.equity[end - 1];
         scores.set(Score::TotalReturn, Some(after / std::mem::replace(&mut before, after) - 1.0));
     }
-    let ledger = Arc::new(Ledger::simulated(simulated.fills, outcome.name()));
+    let ledger = simulated.ledger(outcome.name(), &trial);
     let study = Study::of_bars(market.series.clone(), market.tested.clone(), Some(ledger.clone()));
-    let review = Review::new(Arc::new(study), market.rules, Assumptions::default(), &Timings::default());
+    let review = Review::new(Arc::new(study), market.rules, market.assumptions, &Timings::default());
     for (score, metric) in [(Score::Sharpe, Metric::Sharpe), (Score::RelativeProfit, Metric::RelativeProfit)] {
         outcome.scores.set(score, review.real.as_ref().and_then(|real| real.performance.metrics.get(metric).ok()));
     }

@@ -96,6 +96,13 @@ impl Task {
         named.sort_by(|a, b| a.0.cmp(&b.0));
         let (feature_names, columns) = named.into_iter().unzip();
         let is_dated = !table.times.is_empty();
+        let splits = if is_dated { later_blocks(rows.len(), setup) } else { folds(rows.len(), setup) };
+        if splits.iter().any(|split| cut.bounds(&split.train).len() + 1 < setup.classes) {
+            return Err(said(format!(
+                "some values of \"{target}\" are too rare, or come too late, for every split to learn {} classes. Choose fewer",
+                setup.classes
+            )));
+        }
         notices.extend(is_dated.then(|| {
             Notice::remark(format!("{} has dates, so it is tested on later rows only, and never shuffled.", table.file))
         }));
@@ -104,7 +111,7 @@ impl Task {
             feature_names,
             class_names: (1..=setup.classes).map(|class| format!("class {class}")).collect(),
             features: Features { columns },
-            splits: if is_dated { later_blocks(rows.len(), setup) } else { folds(rows.len(), setup) },
+            splits,
             notices,
             subject: Subject::Table(cut),
         })

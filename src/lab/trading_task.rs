@@ -11,7 +11,7 @@ use crate::{
     learn::Features,
     market::{Fix, Notice, Policy, Rate, Rules, Series, Side, format::counted},
     progress::Timings,
-    review::{Opportunity, Outlook, Study},
+    review::{Assumptions, Opportunity, Outlook, Study},
 };
 
 pub const SELL: u8 = 0;
@@ -26,6 +26,7 @@ pub struct Market {
     /// The bars that are decided and traded.
     pub tested: Range<usize>,
     pub rules: Rules,
+    pub assumptions: Assumptions,
     pub policy: Policy,
     pub horizon: usize,
     goal: Goal,
@@ -71,7 +72,7 @@ impl Market {
 
 impl Task {
     /// It learns from the start of the file. It is tested on the study's range, but not on the first 40% of its rows.
-    pub fn of_trading(study: &Study, rules: Rules, setup: &Setup) -> Result<Self, Notice> {
+    pub fn of_trading(study: &Study, rules: Rules, assumptions: Assumptions, setup: &Setup) -> Result<Self, Notice> {
         setup.fault().map_or(Ok(()), |fault| Err(Notice::warning(fault)))?;
         let (series, end, policy) = (&study.series, study.range.end, study.policy(rules));
         let more_dates = (study.range.len() < series.count()).then_some(Fix::AllDates);
@@ -95,6 +96,7 @@ impl Task {
             series: series.clone(),
             tested: start..end,
             rules,
+            assumptions,
             policy,
             horizon: setup.horizon,
             goal: setup.goal,

@@ -41,10 +41,6 @@ impl Tape {
         !self.quotes.bid.is_empty() && !self.quotes.ask.is_empty()
     }
 
-    pub fn has_sides(&self) -> bool {
-        self.sides.iter().any(|side| *side != 0)
-    }
-
     /// The trades at `rows`, in that order.
     pub fn select(&self, rows: &[usize]) -> Self {
         Self {

@@ -126,6 +126,10 @@ pub fn lab_sentence(experiment: &Experiment, score: Score) -> String {
     let found = format!("The best {title} is {} ({}), against {} for {baseline}", figures[0], best.name(), figures[1]);
     let judgement = match value > trivial && lead > 0.0 {
         false => ": no learner does better than that.".into(),
+        // Even a lead in each of five splits has a chance of one in sixteen.
+        true if experiment.task.splits.len() < 6 => {
+            return format!("{found}. It takes six splits or more to tell that from luck.");
+        }
         true if p_value >= LEVEL => format!(", and luck could explain that ({}).", p_text(p_value)),
         // The best of many is tested as one of many.
         true if p_value * experiment.outcomes.len() as f64 >= LEVEL => {

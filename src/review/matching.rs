@@ -35,6 +35,8 @@ pub struct Ledger {
     pub notices: Vec<Notice>,
     /// The strategy that made the fills, if no person did.
     pub strategy: Option<String>,
+    /// The policy's cost, where a strategy paid that. Its fees cannot tell until something has closed.
+    pub stated_cost: Option<f64>,
 }
 
 /// What one account holds on one side. Only fills marked as openings can make it hold both sides at once.
@@ -100,10 +102,6 @@ impl Ledger {
         held.sort_by_key(|lot| lot.opened_by);
         ledger.lots.append(&mut held);
         Self { fills, ..ledger }
-    }
-
-    pub fn simulated(fills: Vec<Execution>, strategy: String) -> Self {
-        Self { strategy: Some(strategy), ..Self::new(fills, 0.0) }
     }
 
     /// Closes what the fill can, and returns the rest of its quantity.

@@ -65,6 +65,12 @@ pub struct Assumptions {
     pub exit_rule: ExitRule,
 }
 
+impl Assumptions {
+    pub fn year(&self, study: &Study) -> Year {
+        Year { bars: self.bars_per_year.unwrap_or(study.bars_per_year), risk_free: self.risk_free }
+    }
+}
+
 /// The real trades under a policy.
 #[derive(Debug)]
 pub struct Real {
@@ -93,8 +99,7 @@ pub struct Review {
 impl Review {
     pub fn new(study: Arc<Study>, rules: Rules, assumptions: Assumptions, timings: &Timings) -> Self {
         let (close, policy) = (study.close(), study.policy(rules));
-        let year =
-            Year { bars: assumptions.bars_per_year.unwrap_or(study.bars_per_year), risk_free: assumptions.risk_free };
+        let year = assumptions.year(&study);
         let opportunity = Opportunity::new(close, policy, timings);
         let optimum = opportunity.optimum(close, timings);
         let (optimal, buy_and_hold, real) = timings.time("metrics", || {

@@ -139,7 +139,7 @@ impl Record {
         let value = total(charged().map(|position| position.close_price * position.quantity * position.multiplier));
         let stakes: Vec<f64> = trips.iter().map(|trip| trip.stake).collect();
         Self {
-            own_cost: if value > 0.0 { (fees / value).max(0.0) } else { 0.0 },
+            own_cost: ledger.stated_cost.unwrap_or(if value > 0.0 { (fees / value).max(0.0) } else { 0.0 }),
             stake: (!stakes.is_empty()).then(|| Data::new(stakes).median()),
             has_fees: ledger.has_fees(),
             notices: Vec::new(),

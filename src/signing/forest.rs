@@ -43,8 +43,11 @@ pub struct Learnt {
 
 /// For each fold, the parts to train on and the parts to sign.
 fn folds(tapes: &[Tape]) -> (Validation, Vec<[Vec<Part>; 2]>) {
-    let mut parts: Vec<Part> =
-        (0..tapes.len()).filter(|at| tapes[*at].has_sides()).map(|at| (at, 0..tapes[at].times.len())).collect();
+    let known = |(tape, rows): &Part| tapes[*tape].sides[rows.clone()].iter().filter(|side| **side != 0).count();
+    let mut parts: Vec<Part> = tapes.iter().enumerate().map(|(at, tape)| (at, 0..tape.sides.len())).collect();
+    // A tape with a few known sides could not teach the forest that is judged on the others.
+    let least = parts.iter().map(known).max().unwrap_or(0).clamp(1, LEAST_ROWS);
+    parts.retain(|part| known(part) >= least);
     let mut validation = Validation::Groups(parts.len());
     if let [(only, rows)] = parts.clone().as_slice() {
         let (tape, mut start) = (&tapes[*only], 0);
@@ -53,10 +56,11 @@ fn folds(tapes: &[Tape]) -> (Validation, Vec<[Vec<Part>; 2]>) {
             start += day.len();
             (*only, start - day.len()..start)
         };
-        parts = days.map(part).collect();
+        parts = days.map(part).filter(|day| known(day) > 0).collect();
+        let sided: Vec<usize> = rows.clone().filter(|row| tape.sides[*row] != 0).collect();
         validation = Validation::Days(parts.len());
-        if parts.iter().any(|(_, day)| rows.len() - day.len() < rows.len() / TIME_BLOCKS) {
-            let edge = |block: usize| rows.len() * block / TIME_BLOCKS;
+        if parts.iter().any(|day| (sided.len() - known(day)) * TIME_BLOCKS < sided.len()) {
+            let edge = |block: usize| sided.get(sided.len() * block / TIME_BLOCKS).map_or(rows.end, |row| *row);
             let fold = |block| [vec![(*only, 0..edge(block))], vec![(*only, edge(block)..edge(block + 1))]];
             return (Validation::LaterBlocks, (1..TIME_BLOCKS).map(fold).collect());
         }

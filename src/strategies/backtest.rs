@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use rayon::prelude::*;
 
 use super::{
-    CAPITAL, Costs, Markovs, Plan, Simulated, Strategy, Trial, Walk,
+    CAPITAL, Markovs, Plan, Simulated, Strategy, Trial, Walk,
     hmm::{self, Schedule},
     peak_trees, simple, simulate,
 };
@@ -13,7 +13,7 @@ use crate::{
     indicators::{Line, Periods},
     market::{Notice, Rules, Series, Side},
     progress::{Halt, Progress, Timings},
-    review::{Ledger, Metrics, Performance, Position, Study, Year},
+    review::{Metrics, Performance, Position, Study, Year},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -67,14 +67,14 @@ pub fn median<T: Copy>(runs: &[T], account_return: impl Fn(&T) -> f64) -> Option
 }
 
 /// The metrics of an account, which are those of holding its equity as if that were a price.
-pub fn account_metrics(equity: &[f64], bars_per_year: f64) -> Metrics {
+pub fn account_metrics(equity: &[f64], year: Year) -> Metrics {
     let held = Position::between(
         equity,
         Side::Long,
         0..equity.len() - 1,
         &Rules { cost: Some(0.0), ..Rules::default() }.policy(None),
     );
-    Performance::new(equity, vec![held], Year { bars: bars_per_year, risk_free: 0.0 }).metrics
+    Performance::new(equity, vec![held], year).metrics
 }
 
 impl Backtest {
@@ -83,6 +83,7 @@ impl Backtest {
         series: &Arc<Series>,
         range: Range<usize>,
         trial: Trial,
+        year: Year,
         progress: &Progress,
         timings: &Timings,
     ) -> Result<Self, Halt> {
@@ -109,15 +110,15 @@ impl Backtest {
             }
         }
         let seed = median(&runs, |run| run.account_return).map_or(trial.seed, |run| run.seed);
-        let (plan, detail, simulated) = run(seed)?;
+        let (plan, detail, mut simulated) = run(seed)?;
         runs.extend((seeds.len() == 1).then(|| Run { seed, account_return: simulated.account_return() }));
-        let Simulated { fills, equity, mut notices } = simulated;
+        let Simulated { fills, notices, .. } = &mut simulated;
         notices.extend(plan.is_immediate.then(|| Notice::remark(Strategy::Regime.rule())));
         notices.extend(fills.is_empty().then(|| Notice::warning("The strategy made no trade in this range.")));
         let median = Trial { seed, runs: 1, ..trial };
-        let study = timings.time("match", || {
-            Study::of_bars(series.clone(), range, Some(Arc::new(Ledger::simulated(fills, median.name()))))
-        });
+        let study = timings
+            .time("match", || Study::of_bars(series.clone(), range, Some(simulated.ledger(median.name(), &trial))));
+        let Simulated { equity, notices, .. } = simulated;
         let starts = (0..equity.len())
             .step_by(equity.len().div_ceil(120))
             .filter(|start| equity.len() - start >= 60 && equity[*start] > 0.0);
@@ -125,7 +126,7 @@ impl Backtest {
             .filter(|_| matches!(detail, Detail::Trees(_)))
             .collect::<Vec<_>>()
             .into_par_iter()
-            .map(|start| (start, account_metrics(&equity[start..], study.bars_per_year)));
+            .map(|start| (start, account_metrics(&equity[start..], year)));
         let (directional_accuracy, years, by_start) = timings
             .time("metrics", || (plan.directional_accuracy(study.close()), years(&study, &equity), by_start.collect()));
         let without_lag = |_| {
@@ -156,11 +157,6 @@ impl Backtest {
 
     pub fn walk(&self) -> Option<&Arc<Walk>> {
         if let Detail::Trees(walk) = &self.detail { Some(walk) } else { None }
-    }
-
-    /// The rules to review it by: the optimum pays what the strategy paid.
-    pub fn rules(&self, rules: Rules) -> Rules {
-        if self.trial.costs == Costs::Policy { Rules { cost: Some(self.trial.cost), ..rules } } else { rules }
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Plan, Strategy, Target, TreeInputs};
 use crate::{
-    indicators::{Degrees, Periods, confirmed_extremes},
+    indicators::{Degrees, Periods, confirmed_extremes, regimes},
     learn::{self, Boosted, BoostedModel, Examples, Features},
     market::{Notice, Series, Side, format},
     progress::{Halt, Progress, Timings},
@@ -131,8 +131,7 @@ pub fn plan(
     }
     let degrees = timings.time("peaks", || Degrees::of(close, look_back));
     let (lesson, extremes) = (Lesson { degrees: &degrees, inputs }, confirmed_extremes(close, look_back, confirmation));
-    let mut regime = vec![None; close.len()];
-    extremes.windows(2).for_each(|pair| regime[pair[0].bar..pair[1].bar].fill(Some(!pair[0].is_peak)));
+    let regime = regimes(&extremes, close.len());
 
     // An extreme never changes once confirmed, so the labels known at each round are a growing prefix of the last ones.
     // Bars with equal inputs are one weighted row, which keeps a round's cost apart from the length of its history.

@@ -2,7 +2,7 @@
 
 use super::{Plan, Target};
 use crate::{
-    indicators::{Periods, confirmed_extremes, moving_average, rsi},
+    indicators::{Periods, confirmed_extremes, moving_average, regimes, rsi},
     learn::generator,
     market::{Side, TOLERANCE},
 };
@@ -46,9 +46,8 @@ pub fn overbought_and_oversold(close: &[f64], start: usize) -> Plan {
 
 /// Flat before the first extreme and after the last, where there is no regime.
 pub fn regime(all_closes: &[f64], range: std::ops::Range<usize>, otherwise: Target) -> Plan {
-    let (mut targets, periods) = (vec![None; all_closes.len()], Periods::default());
-    for pair in confirmed_extremes(all_closes, periods.look_back, periods.confirmation).windows(2) {
-        targets[pair[0].bar..pair[1].bar].fill(if pair[0].is_peak { otherwise } else { Some(Side::Long) });
-    }
-    Plan { targets: targets[range].to_vec(), is_immediate: true }
+    let periods = Periods::default();
+    let rising = regimes(&confirmed_extremes(all_closes, periods.look_back, periods.confirmation), all_closes.len());
+    let target = |is_rising: &Option<bool>| if (*is_rising)? { Some(Side::Long) } else { otherwise };
+    Plan { targets: rising[range].iter().map(target).collect(), is_immediate: true }
 }

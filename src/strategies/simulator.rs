@@ -3,7 +3,10 @@
 use std::{ops::Range, sync::Arc};
 
 use super::{Costs, Trial};
-use crate::market::{Effect, Execution, Fill, Notice, Place, Series, Side, format::counted};
+use crate::{
+    market::{Effect, Execution, Fill, Notice, Place, Series, Side, format::counted},
+    review::Ledger,
+};
 
 pub const CAPITAL: f64 = 100_000.0;
 /// An account with less than a cent is ruined.
@@ -51,6 +54,12 @@ pub struct Simulated {
 }
 
 impl Simulated {
+    /// Takes out the fills, matched, with all that there is to say about them.
+    pub fn ledger(&mut self, name: String, trial: &Trial) -> Arc<Ledger> {
+        let (matched, stated_cost) =
+            (Ledger::new(std::mem::take(&mut self.fills), 0.0), (trial.costs == Costs::Policy).then_some(trial.cost));
+        Arc::new(Ledger { strategy: Some(name), stated_cost, notices: self.notices.clone(), ..matched })
+    }
     pub fn account_return(&self) -> f64 {
         self.equity.last().map_or(0.0, |equity| equity / CAPITAL - 1.0)
     }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     market::{Notice, Series},
     progress::{Halt, Progress, Timings},
-    review::Metric,
+    review::{Metric, Year},
 };
 
 const WEEKLY_WINDOWS: [usize; 7] = [5, 10, 15, 20, 25, 30, 35];
@@ -39,19 +39,21 @@ impl Sweep {
         series: &Series,
         range: Range<usize>,
         trial: Trial,
+        year: Year,
         progress: &Progress,
         timings: &Timings,
     ) -> Result<Self, Halt> {
         let trial = Trial { strategy: Strategy::Hmm, models: Models::Both, ..trial };
         trial.fault().map_or(Ok(()), |fault| Err(Halt::Refused(Notice::warning(fault))))?;
         hmm::check(series, range.end, &Trial { weekly_window: trial.weekly_window.max(35), ..trial })?;
-        Self::swept(series, range, trial, progress, timings).ok_or(Halt::Cancelled)
+        Self::swept(series, range, trial, year, progress, timings).ok_or(Halt::Cancelled)
     }
 
     fn swept(
         series: &Series,
         range: Range<usize>,
         trial: Trial,
+        year: Year,
         progress: &Progress,
         timings: &Timings,
     ) -> Option<Self> {
@@ -72,8 +74,7 @@ impl Sweep {
         });
         let observed = Symbols::ALL.map(|symbols| ("Symbols", symbols.title().to_string(), Trial { symbols, ..trial }));
         let variants: Vec<_> = weekly.into_iter().chain(fused).chain(observed).collect();
-        let (daily_windows, bars_per_year) =
-            (std::array::from_fn(|step| 10 * (step + 1)), series.bars_per_year(range.clone()));
+        let daily_windows = std::array::from_fn(|step| 10 * (step + 1));
         progress.expect((variants.len() + daily_windows.len()) * trial.runs);
         let outcome = |(plan, markovs): (Plan, Markovs)| {
             let simulated = timings.time("simulate", || simulate(series, range.clone(), &plan, &trial, ""));
@@ -85,9 +86,9 @@ impl Sweep {
             let schedule = Schedule::new(series, range.clone(), own.models, own.symbols);
             let figures = |seed| {
                 let (account_return, error_rate, equity) = outcome(schedule.run(&own, seed, progress, timings)?);
-                progress.step().map(|()| {
-                    (account_return, error_rate, account_metrics(&equity, bars_per_year).get(Metric::Sharpe).ok())
-                })
+                progress
+                    .step()
+                    .map(|()| (account_return, error_rate, account_metrics(&equity, year).get(Metric::Sharpe).ok()))
             };
             let (account_return, error_rate, sharpe) =
                 median(&trial.seeds().map(figures).collect::<Option<Vec<_>>>()?, |run| run.0)?;

@@ -12,6 +12,7 @@ use super::{Workspace, WorkspaceError, read_versioned, write_versioned};
 use crate::{
     export::{ExportError, write_file},
     import::{ImportError, Importer, Profile},
+    market::Notebook,
 };
 
 const MOST_RECENT: usize = 12;
@@ -100,6 +101,16 @@ impl Home {
                 .map_err(|fault| WorkspaceError::Damaged(self.state_file(), fault.into())),
             Err(error) => Err(error),
         }
+    }
+
+    /// The notes of a last state whose settings cannot be restored.
+    pub fn salvage(&self) -> Restored {
+        #[derive(Deserialize)]
+        struct Noted {
+            notes: Notebook,
+        }
+        let notes = read_versioned(&self.state_file()).map(|noted: Noted| noted.notes).unwrap_or_default();
+        Restored { workspace: Workspace { notes, ..Workspace::default() }, ..Restored::default() }
     }
 
     /// Saves the state with any notes that another window has saved meanwhile. A state file that cannot be read is

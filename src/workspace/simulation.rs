@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     lab::{Experiment, Setup, Task, Variant},
-    market::Rules,
+    market::{Notice, Rules},
     progress::{Halt, Progress, Timings},
-    review::Study,
+    review::{Assumptions, Study},
     strategies::{Backtest, Trial},
 };
 
@@ -42,10 +42,17 @@ impl Simulation {
     /// The same bars, with its trades as their record.
     pub fn run(&self, study: &Study, progress: &Progress) -> Result<Arc<Study>, Halt> {
         let (series, range, timings) = (&study.series, study.range.clone(), &Timings::default());
+        // They change figures, but no fill.
+        let assumptions = Assumptions::default();
         match self {
-            Self::Strategy(trial) => Ok(Backtest::new(series, range, *trial, progress, timings)?.study),
+            Self::Model { setup, variant, .. } if !setup.variants().contains(variant) => {
+                Err(Halt::Refused(Notice::warning(format!("The lab has no model \"{}\".", variant.name()))))
+            }
+            Self::Strategy(trial) => {
+                Ok(Backtest::new(series, range, *trial, assumptions.year(study), progress, timings)?.study)
+            }
             Self::Model { setup, variant, rules } => {
-                let task = Task::of_trading(study, *rules, setup).map_err(Halt::Refused)?;
+                let task = Task::of_trading(study, *rules, assumptions, setup).map_err(Halt::Refused)?;
                 let outcome = Experiment::new(task, vec![*variant], setup, progress, timings)?.outcomes.pop();
                 Ok(Arc::new(Study::of_bars(series.clone(), range, outcome.and_then(|outcome| outcome.ledger))))
             }

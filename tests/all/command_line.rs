@@ -241,6 +241,24 @@ fn a_backtests_fills_load_again_as_the_same_record() {
 }
 
 #[test]
+fn a_strategy_is_judged_at_the_cost_and_the_rate_that_were_set() {
+    let folder = Folder::new().with_sample();
+    assert_eq!(json(&folder, "backtest buy-and-hold AAPL.csv")["policy"]["cost"], json!(0.005));
+    let sharpe = |options: &str| {
+        json(&folder, &format!("forecast AAPL.csv --learner tree --folds 2 {options}"))["baseline"]["sharpe"].as_f64()
+    };
+    assert!(sharpe("--risk-free 50%").unwrap() < sharpe("").unwrap());
+}
+
+#[test]
+fn a_forecast_may_begin_after_thousands_of_rows() {
+    let (folder, row) =
+        (Folder::new(), |row: usize| format!("{},{},{}\n", 9 + row % 7, 9 + row % 3, ["", "12"][row / 6000]));
+    folder.write("f.csv", String::from("close,early,late\n") + &(0..6100).map(row).collect::<String>());
+    assert!(json(&folder, "relative-profit f.csv --actual close --forecast late")["late"]["mse"].is_number());
+}
+
+#[test]
 fn forecasts_may_begin_later_than_their_values() {
     let folder = Folder::new();
     folder.write("f.csv", "date,close,a,b\n2021-01-04,8,,\n2021-01-05,10,12,7\n2021-01-06,9,11,8\n");

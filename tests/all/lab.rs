@@ -18,7 +18,7 @@ fn run(task: Task, setup: &Setup) -> Experiment {
 
 fn trading(close: &[f64], setup: &Setup) -> Result<Task, Notice> {
     let rules = Rules { cost: Some(0.0), ..Rules::default() };
-    Task::of_trading(&Study::of_bars(series(close), 0..close.len(), None), rules, setup)
+    Task::of_trading(&Study::of_bars(series(close), 0..close.len(), None), rules, Default::default(), setup)
 }
 
 fn table(text: &str, setup: &Setup) -> Result<Task, Notice> {
@@ -161,6 +161,7 @@ fn what_cannot_be_learnt_is_refused_with_its_cause() {
     let refusal = |task: Result<Task, Notice>| task.err().unwrap().text;
     assert!(refusal(table(&rows(40, 1), &setup)).contains("the same in every row"));
     assert!(refusal(table(&rows(40, 2), &setup)).contains("would have no rows"));
+    assert!(refusal(table(&(rows(40, 2) + "40,2\n"), &setup)).contains("too rare"));
     assert!(refusal(table(&rows(12, 9), &setup)).contains("at least 20 rows"));
     assert!(refusal(trading(&[1.0; 90], &setup)).contains("needs 151 bars"));
     assert!(refusal(trading(&[1.0; 900], &setup)).contains("none to learn from"));

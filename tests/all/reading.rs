@@ -390,6 +390,21 @@ fn every_row_of_a_long_file_is_kept_whatever_its_comments_hold() {
 }
 
 #[test]
+fn a_second_table_is_never_read_as_more_of_the_first() {
+    let rows = long_file(|_, time, close| format!("{},999,{close}", time.iso(true)));
+    for count in [200, 30_000] {
+        let first: String = rows.split_inclusive('\n').take(count).collect();
+        let read = |rest: &str| prices(&format!("time,open,close\n{first}{rest}2030-01-01T00:00:00,0.25,0.5\n"));
+        assert_eq!(read("time,open,close\n").unwrap().series.count(), count + 1);
+        assert_eq!(read("\nDividends\ntime,gross,net\n").unwrap().series.count(), count);
+        assert!(read("\ntime,close,open\n").unwrap().notices[0].text.contains("another like it starts on line"));
+        for header in ["time,close,open\n", "time,gross,net\n"] {
+            assert_eq!(read(header).unwrap_err().fault, Fault::OtherColumns);
+        }
+    }
+}
+
+#[test]
 fn the_numbers_of_a_long_file_are_the_nearest_floats() {
     let written = |bar: usize| {
         let mut random = fastrand::Rng::with_seed(bar as u64);

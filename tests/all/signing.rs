@@ -110,3 +110,29 @@ fn signed_ticks_add_up_to_order_flow() {
     let ticks = Importer::default().prices(&Folder::new().source("p.csv", text)).unwrap().series;
     assert_eq!(ticks.resampled(Interval::Seconds(60)).unwrap().bars().flow, [[60.0, 60.0], [120.0, 120.0]]);
 }
+
+#[test]
+fn the_forest_learns_wherever_the_known_sides_lie() {
+    let whole = simulated_tapes().remove(0);
+    let half = whole.sides.len() / 2;
+    for unknown in [0..half, half..whole.sides.len()] {
+        let (mut tape, mut scant) = (whole.clone(), simulated_tapes().remove(1));
+        tape.sides[unknown].fill(0);
+        scant.sides[1..].fill(0);
+        let signing = signed(vec![tape, scant]);
+        let signs = &signing.tapes[0].signs[&Rule::Forest];
+        let right = signs.iter().zip(&whole.sides).filter(|(sign, side)| sign == side).count();
+        assert!(right * 10 > signs.len() * 7 && signing.accuracy(Rule::Forest).unwrap() > 0.7, "{right}");
+    }
+}
+
+#[test]
+fn symbols_of_one_file_keep_their_own_names_and_bars_are_no_tape() {
+    let folder = Folder::new();
+    let both =
+        folder.source("A_B.csv", "time,symbol,price,size\n2024-01-02 10:00:00,A,1,1\n2024-01-02 10:00:01,B,2,1\n");
+    let names: Vec<String> = Importer::default().tapes(&[both]).unwrap().0.into_iter().map(|tape| tape.name).collect();
+    assert_eq!(names, ["A_B A", "A_B B"]);
+    let bars = folder.source("bars.csv", "date,open,high,low,close\n2024-01-02,1,2,1,2\n2024-01-03,1,2,1,2\n");
+    assert!(Importer::default().tapes(&[bars]).unwrap_err().text.contains("it holds bars"));
+}

@@ -13,7 +13,14 @@ use proptest::prelude::*;
 use crate::support::{Folder, assert_near, closes, random_walk, seeded, series};
 
 fn backtest(series: &Arc<Series>, trial: Trial) -> Result<Backtest, Halt> {
-    Backtest::new(series, 0..series.count(), trial, &Progress::default(), &Timings::default())
+    Backtest::new(
+        series,
+        0..series.count(),
+        trial,
+        hindsight::review::Year { bars: 252.0, risk_free: 0.0 },
+        &Progress::default(),
+        &Timings::default(),
+    )
 }
 
 /// Each fill's bar, signed quantity and price.

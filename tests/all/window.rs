@@ -10,7 +10,7 @@ use hindsight::{
     gui::{Action, App, Command},
     import::Source,
     market::{Preset, Rules},
-    workspace::{Home, Screen, Workspace},
+    workspace::{Home, Screen, Simulation, Workspace},
 };
 
 use crate::support::Folder;
@@ -475,6 +475,39 @@ fn other_files_are_not_saved_over_the_last_workspace() {
     window.press(Modifiers::COMMAND, Key::S);
     assert!(window.shows("Save the workspace"));
     assert_eq!(folder.read("job.hindsight"), saved);
+}
+
+#[test]
+fn undoing_the_opening_of_a_workspace_leaves_it() {
+    let folder = Folder::new().with_sample();
+    let mut workspace = Workspace::default();
+    workspace.document.inputs.prices = Some(Source::file(folder.path("AAPL.csv")));
+    workspace.save(&folder.path("w.hindsight")).unwrap();
+    let mut window = Window::open(&folder, &["w.hindsight"]);
+    window.press(Modifiers::COMMAND, Key::Z);
+    window.press(Modifiers::COMMAND, Key::S);
+    assert!(window.app().document().is_sample() && window.shows("Save the workspace"));
+    assert_eq!(Workspace::open(&folder.path("w.hindsight")).unwrap(), workspace);
+}
+
+#[test]
+fn a_note_on_a_strategy_is_saved_and_outlasts_damaged_settings() {
+    let folder = Folder::new().with_sample();
+    let mut window = Window::open(&folder, &["AAPL.csv"]);
+    let trial = hindsight::strategies::Trial { strategy: hindsight::strategies::Strategy::Rsi, ..Default::default() };
+    window.0.state_mut().apply(Action::edit(move |document| document.reviewed = Some(Simulation::Strategy(trial))));
+    window.settle();
+    assert!(window.shows("was ruined"));
+    window.key(Key::N);
+    window.key(Key::F2);
+    window.write("too early");
+    window.press(Modifiers::COMMAND, Key::S);
+    window.answer_with(&folder.path("w"));
+    assert!(folder.read("w.hindsight").contains("too early"));
+    drop(window);
+    folder.write("home/last-state.json", folder.read("home/last-state.json").replace("\"rsi\": 14", "\"rsi\": 0"));
+    let window = Window::open(&folder, &["trades.csv"]);
+    assert!(window.shows("was not restored") && folder.read("home/last-state.json").contains("too early"));
 }
 
 #[test]

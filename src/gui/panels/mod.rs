@@ -26,6 +26,7 @@ use super::{
     Action, App, Command,
     exporting::{Export, Picture},
     job::Watched,
+    runtime::LongWork,
     style::color,
     widgets::{bold, command_button},
 };
@@ -213,17 +214,7 @@ fn invite(app: &App, ui: &mut Ui, text: &str, actions: &mut Vec<Action>) {
 /// Work that takes a while, a finished export, or files about to be dropped.
 fn status(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let runtime = &app.runtime;
-    let (sweep, backtest) = (&runtime.backtesting.sweep, &runtime.backtesting.backtest);
-    let long: [&dyn Watched; 7] = [
-        &runtime.map,
-        &runtime.comparison,
-        &runtime.overview,
-        sweep,
-        backtest,
-        &runtime.training.experiment,
-        &runtime.training.signs,
-    ];
-    let slow = long.iter().find(|job| job.is_slow());
+    let slow = if let LongWork::Slow(done) = runtime.long_work { Some(done) } else { None };
     let reading = app
         .opening
         .as_ref()
@@ -232,12 +223,11 @@ fn status(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let toast = app.toast.as_ref().and_then(|(text, since)| Some((text, TOAST.checked_sub(since.elapsed())?)));
     let is_dropping = ui.input(|input| !input.raw.hovered_files.is_empty());
     let is_waiting = runtime.is_behind() || app.chores.iter().any(|(job, _)| job.is_slow());
-    if slow.is_none()
+    if matches!(runtime.long_work, LongWork::None)
         && reading.is_none()
         && toast.is_none()
         && !is_dropping
         && !is_waiting
-        && !long.iter().any(|job| job.is_given_up())
     {
         return;
     }
@@ -252,10 +242,7 @@ fn status(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
                     ui.label("Drop prices, trades or a workspace to open them");
                 } else if slow.is_some() || reading.is_some() {
                     ui.spinner();
-                    let percent = slow
-                        .and_then(|job| job.fraction())
-                        .map(|done| format!(" {:.0}%", done * 100.0))
-                        .unwrap_or_default();
+                    let percent = slow.flatten().map(|done| format!(" {:.0}%", done * 100.0)).unwrap_or_default();
                     ui.label(
                         reading.map_or(format!("Working…{percent}"), |source| {
                             format!("Reading {}…", source.origin.name())

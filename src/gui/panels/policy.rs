@@ -77,13 +77,16 @@ fn travel(study: &Study) -> (f64, f64) {
 
 pub fn cost(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let Some(review) = app.review() else { return };
-    let (mut rules, (least, most)) = (app.document.rules, travel(&review.study));
-    let mut cost = review.study.policy(rules).cost;
+    // A strategy is tried at the user's own cost, whoever is being reviewed.
+    let own = app.runtime.studied.last().and_then(|studied| studied.own.as_ref());
+    let study = own.filter(|_| app.view.screen == Screen::Strategies).unwrap_or(&review.study);
+    let (mut rules, (least, most)) = (app.document.rules, travel(study));
+    let mut cost = study.policy(rules).cost;
     let meaning = "A share of the closing value, charged once when a position closes.";
     if rate(app, ui, "Cost", meaning, &mut cost, [least / 10.0, most / 10.0, Rules::MOST_COST]) {
         rules.cost = Some(cost);
     }
-    if let Some((record, basis)) = review.study.record.as_ref().zip(review.cost_basis()) {
+    if let Some((record, basis)) = study.record.as_ref().zip(review.cost_basis()) {
         let whose = if record.is_simulated() { "its" } else { "my" };
         let title = RichText::new(format!("Use {whose} own cost ({})", Rate(record.own_cost))).size(12.0);
         let mut follows = rules.cost.is_none();

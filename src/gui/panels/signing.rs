@@ -12,7 +12,7 @@ use crate::{
         dialogs::Need,
         exporting::{Export, Picture},
         job::{Same, Watched},
-        training::Signs,
+        signs::Signs,
         widgets::{self, choices, heading, number, say},
     },
     report::{self, Table},
@@ -27,7 +27,7 @@ const PAGES: [(SigningPage, &str); 3] = [
 ];
 
 fn signs(app: &App) -> Option<&Same<Signs>> {
-    app.runtime.training.signs.last()?.as_ref().ok()
+    app.runtime.signs.last()?.as_ref().ok()
 }
 
 pub fn picture(app: &App) -> Option<Picture> {
@@ -98,7 +98,7 @@ pub fn settings(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
 
 pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let Some(signs) = signs(app) else { return };
-    ui.multiply_opacity(if app.runtime.training.signs.is_slow() { 0.55 } else { 1.0 });
+    ui.multiply_opacity(if app.runtime.signs.is_slow() { 0.55 } else { 1.0 });
     Frame::new().inner_margin(10).show(ui, |ui| {
         widgets::wrapped_beside(
             ui,

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::{
     Rest, Sheet,
-    limits::{LINE_TOO_LONG, MOST_COLUMNS, MOST_LINE_BYTES, MOST_ROWS, TOO_LONG, TOO_WIDE},
+    limits::{LINE_TOO_LONG, MOST_LINE_BYTES, MOST_ROWS, Rows, TOO_LONG},
 };
-use crate::import::{Fault, ImportError, finder::is_meaningful, table::Row};
+use crate::import::{Fault, ImportError, numbers, table::Row, times, vocabulary::Reading};
 
 /// How much of a long file is searched for its table.
 const HEAD_BYTES: usize = 1 << 18;
@@ -17,6 +17,16 @@ pub struct Delimited {
     text: Vec<u8>,
     separator: u8,
     line_end: u8,
+}
+
+/// How strongly a cell suggests that a line was split in the right places.
+fn is_meaningful(cell: &str) -> usize {
+    match cell {
+        "" => 0,
+        _ if times::is_written_time(cell) => 4,
+        _ if numbers::is_number(cell) => 1,
+        _ => 4 * usize::from(Reading::of(cell).is_known()),
+    }
 }
 
 pub fn sheet(text: Vec<u8>) -> Result<Sheet, ImportError> {
@@ -66,7 +76,7 @@ impl Delimited {
     /// The rows that start within the first `bytes`.
     fn rows(&self, bytes: usize) -> Result<Vec<Row>, ImportError> {
         let mut reader = self.reader(&self.text);
-        let (mut rows, mut cells) = (Vec::new(), csv::StringRecord::new());
+        let (mut rows, mut cells) = (Rows::default(), csv::StringRecord::new());
         let (mut line, mut counted) = (1, 0);
         while counted < bytes && reader.read_record(&mut cells).map_err(Fault::damaged("text file"))? {
             // The reader's position lies before any blank lines that it skipped.
@@ -74,12 +84,9 @@ impl Delimited {
             let start = from + self.text[from..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
             line += memchr::memchr_iter(self.line_end, &self.text[counted..start]).count();
             counted = start;
-            if cells.len() > MOST_COLUMNS {
-                return Err(ImportError::on_line(line, TOO_WIDE));
-            }
-            rows.extend(Row::new(line, self.rejoined(&cells)));
+            rows.add(line, self.rejoined(&cells)).map_err(|fault| ImportError::on_line(line, fault))?;
         }
-        Ok(rows)
+        Ok(rows.kept)
     }
 
     /// In `a, "1,234"` the space hides the quote from the reader, which then splits inside it.

@@ -12,7 +12,7 @@ use crate::import::{Fault, table::Row};
 
 pub const MOST_ROWS: usize = 50_000_000;
 pub const MOST_COLUMNS: usize = 10_000;
-/// For formats in which a few bytes can stand for a row of thousands of empty cells.
+/// For whatever is held row by row, which takes many times the room of its text.
 pub const MOST_CELLS: usize = 30_000_000;
 pub const MOST_LINE_BYTES: usize = 1 << 20;
 const MOST_BYTES: u64 = 4 << 30;

@@ -13,9 +13,8 @@ use crate::import::Fault;
 
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(Fault::damaged("workbook"))?;
-    let mut sheets = Vec::new();
+    let (mut sheets, mut rows) = (Vec::new(), Grid::default());
     for name in book.sheet_names() {
-        let mut rows = Grid::default();
         if let Sheets::Xlsx(book) = &mut book {
             // Cell by cell, because a dense range would be vast for a sheet with one stray cell far away.
             let Ok(mut cells) = book.worksheet_cells_reader(&name) else { continue };
@@ -31,7 +30,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
                 .try_for_each(|(row, column, value)| rows.add(top as usize + row, left as usize + column, value))?;
         }
         rows.end_row()?;
-        sheets.push(Sheet::of(name, rows.done.kept));
+        sheets.push(Sheet::of(name, std::mem::take(&mut rows.done.kept)));
     }
     Ok(sheets)
 }
