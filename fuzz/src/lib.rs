@@ -20,8 +20,8 @@ pub static IMPORTER: LazyLock<Importer> = LazyLock::new(Importer::default);
 pub const PAGE: Page = Page { size: [400.0, 300.0], theme: Theme::DARK, caption: None };
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
-    // The fuzzer's own hook would stop at a library's panic that the importer turns into a message.
-    drop(std::panic::take_hook());
+    // Else the fuzzer would stop at a library's panic that the importer turns into a message.
+    hindsight::import::hush_damaged_files();
     tempfile::tempdir().unwrap()
 });
 

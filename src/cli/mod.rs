@@ -96,6 +96,7 @@ fn carry_out(command: &Command, shared: &Shared, timings: &Timings) -> Result<()
 
 /// Runs the program on the process's arguments. `window` opens the window on some files.
 pub fn run(window: impl FnOnce(Vec<crate::import::Source>) -> Result<(), String>) -> ExitCode {
+    crate::import::hush_damaged_files();
     let (args, timings) = (Args::parse(), Timings::default());
     let outcome = match &args.command {
         Some(command) => carry_out(command, &args.shared, &timings),

@@ -227,6 +227,8 @@ impl App {
         let context = self.context.clone();
         self.read_on();
         self.take_arrival();
+        // Also those that no screen asks for any more.
+        self.runtime.jobs().into_iter().for_each(|job| job.collect());
         self.runtime.update(&context, &self.document, &self.view, &self.notebook, self.cause);
         self.runtime.watch(self.view.screen);
         let mut failures: Vec<String> = self.runtime.jobs().into_iter().filter_map(|job| job.take_failure()).collect();

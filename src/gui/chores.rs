@@ -34,9 +34,9 @@ impl App {
 
     /// Tells how each finished chore went. Returns the causes of those that panicked.
     pub(super) fn collect_chores(&mut self) -> Vec<String> {
-        let (context, mut failures) = (self.context.clone(), Vec::new());
+        let mut failures = Vec::new();
         for (mut job, workspace) in std::mem::take(&mut self.chores) {
-            job.want(&context, (), |_, _| None);
+            job.collect();
             match job.last().map(|outcome| outcome.as_ref()) {
                 Some(Ok(done)) => {
                     self.toast = Some((done.clone(), Instant::now()));

@@ -124,20 +124,6 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + Sync + 'static> Job<K, V> 
         self.want(context, input, work);
     }
 
-    fn collect(&mut self) {
-        let Some(outcome) = self.running.as_ref().and_then(|running| running.outcome.try_recv().ok()) else { return };
-        let Some(Running { input, .. }) = self.running.take() else { return };
-        self.behind_since = None;
-        match outcome {
-            Outcome::Done(value) => Self::discard(self.done.replace((input, value))),
-            Outcome::Cancelled => {}
-            Outcome::Failed(cause) => {
-                Self::discard(self.done.take());
-                (self.given_up, self.failure) = (Some(input), Some(cause));
-            }
-        }
-    }
-
     /// Blocks until what is under way has ended, for work that must not be cut off when the window closes.
     pub fn wait(&mut self) {
         self.running.take().inspect(|running| drop(running.outcome.recv()));
@@ -178,6 +164,8 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + Sync + 'static> Job<K, V> 
 
 /// What the window asks of any job.
 pub trait Watched {
+    /// Takes in the outcome of finished work.
+    fn collect(&mut self);
     fn is_running(&self) -> bool;
     fn is_slow(&self) -> bool;
     fn fraction(&self) -> Option<f32>;
@@ -187,7 +175,20 @@ pub trait Watched {
     fn take_failure(&mut self) -> Option<String>;
 }
 
-impl<K, V> Watched for Job<K, V> {
+impl<K: Clone + PartialEq + Send + 'static, V: Send + Sync + 'static> Watched for Job<K, V> {
+    fn collect(&mut self) {
+        let Some(outcome) = self.running.as_ref().and_then(|running| running.outcome.try_recv().ok()) else { return };
+        let Some(Running { input, .. }) = self.running.take() else { return };
+        self.behind_since = None;
+        match outcome {
+            Outcome::Done(value) => Self::discard(self.done.replace((input, value))),
+            Outcome::Cancelled => {}
+            Outcome::Failed(cause) => {
+                Self::discard(self.done.take());
+                (self.given_up, self.failure) = (Some(input), Some(cause));
+            }
+        }
+    }
     fn is_running(&self) -> bool {
         self.running.is_some()
     }

@@ -35,6 +35,7 @@ mod vocabulary;
 
 use std::{path::Path, sync::Arc};
 
+pub use container::hush_damaged_files;
 pub use data_table::{Data, DataTable};
 pub use error::{Fault, ImportError};
 pub use numbers::typed_number;

@@ -187,6 +187,22 @@ fn a_closed_pipe_is_no_error() {
 }
 
 #[test]
+fn a_damaged_parquet_file_gets_a_message_and_nothing_else() {
+    let folder = small();
+    output(&folder, "signals p.csv -o p.parquet");
+    let (whole, mut inconsistent) = (std::fs::read(folder.path("p.parquet")).unwrap(), 0);
+    for place in 4..120 {
+        let mut bytes = whole.clone();
+        bytes[place] ^= 0x2F;
+        folder.write("damaged.parquet", bytes);
+        let (status, _, errors) = run(&folder, "review damaged.parquet");
+        assert!(status < 2 && !errors.contains("panicked"), "{errors}");
+        inconsistent += usize::from(errors.contains("its contents are inconsistent"));
+    }
+    assert!(inconsistent > 0, "none of these made the library panic");
+}
+
+#[test]
 fn no_export_replaces_an_input() {
     let folder = small();
     std::fs::copy(folder.path("p.csv"), folder.path("p.svg")).unwrap();

@@ -15,9 +15,9 @@ fn gzipped(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn zipped(bytes: &[u8]) -> Vec<u8> {
+fn zipped(name: &str, bytes: &[u8]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    archive.start_file("inner", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
     archive.write_all(bytes).unwrap();
     archive.finish().unwrap().into_inner()
 }
@@ -32,6 +32,8 @@ fn assert_refused(source: &Source, limit: &str) {
 fn each_limit_of_a_file_is_named() {
     let folder = Folder::new();
     let html_row = format!("<tr>{}", "<td>1".repeat(10_001));
+    let repeated = r#"<table:table><table:table-row table:number-rows-repeated="1000000">
+        <table:table-cell table:number-columns-repeated="31" office:value-type="float" office:value="1"/>"#;
     let cases = [
         (format!("{TABLE}{}", "\n".repeat(50_000_001)).into_bytes(), "50 million rows"),
         (format!("date,close{}\n2024-01-02,1\n", ",x".repeat(10_000)).into_bytes(), "10,000 columns"),
@@ -41,7 +43,8 @@ fn each_limit_of_a_file_is_named() {
         (format!("{TABLE}2024-01-04,{}\n", "3".repeat(1 << 20)).into_bytes(), "1 MiB a line"),
         (gzipped(vec![b'x'; 1 << 20]).repeat(200), "200 times its packed size"),
         (gzipped(gzipped(TABLE)), "one archive around a file"),
-        (zipped(&zipped(TABLE.as_bytes())), "one archive around a file"),
+        (zipped("content.xml", repeated.as_bytes()), "30 million cells"),
+        (zipped("inner.zip", &zipped("inner.csv", TABLE.as_bytes())), "one archive around a file"),
         ("[".repeat(100_000).into_bytes(), "recursion limit"),
     ];
     for (bytes, limit) in cases {

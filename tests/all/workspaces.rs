@@ -32,8 +32,9 @@ fn a_workspace_moves_with_its_folder() {
 /// The file was written by the first release of its format, and must never be edited.
 #[test]
 fn format_1_opens_whole() {
-    let path = project_file("tests/fixtures/format-1.hindsight");
-    let (folder, workspace) = (Folder::new(), Workspace::open(&path).unwrap());
+    let folder = Folder::new();
+    let path = folder.write("old.hindsight", std::fs::read(project_file("tests/fixtures/format-1.hindsight")).unwrap());
+    let workspace = Workspace::open(&path).unwrap();
     workspace.save(&folder.path("again.hindsight")).unwrap();
     fn assert_within(old: &serde_json::Value, new: &serde_json::Value) {
         match old {

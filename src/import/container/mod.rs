@@ -4,12 +4,14 @@ mod delimited;
 mod html;
 mod json;
 mod limits;
+mod open_document;
 mod parquet;
 mod workbook;
 
 use std::{
     borrow::Cow,
     io::{Cursor, Read},
+    sync::atomic::{AtomicUsize, Ordering},
 };
 
 pub use delimited::Delimited;
@@ -113,6 +115,13 @@ fn open_zip(bytes: &[u8], encoding: Option<&str>, may_unpack: bool) -> Result<Ve
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(&damaged)?;
     let sizes = (0..archive.len()).filter_map(|index| Some(archive.by_index_raw(index).ok()?.size()));
     limits::check_size(sizes.fold(0, u64::saturating_add), bytes.len() as u64)?;
+    if let Ok(content) = archive.by_name("content.xml") {
+        let size = content.size();
+        let content = limits::read_all(content.take(size), size, Fault::damaged("workbook"))?;
+        if open_document::cells_spanned(&content) > limits::MOST_CELLS as f64 {
+            return Err(limits::TOO_MANY_CELLS.into());
+        }
+    }
     if ["[Content_Types].xml", "content.xml"].iter().any(|part| archive.index_for_name(part).is_some()) {
         return guarded("workbook", || Ok(workbook::sheets(bytes)?));
     } else if !may_unpack {
@@ -139,10 +148,24 @@ fn open_zip(bytes: &[u8], encoding: Option<&str>, may_unpack: bool) -> Result<Ve
     if sheets.is_empty() { Err(first_error.unwrap_or(Fault::Empty.into())) } else { Ok(sheets) }
 }
 
+static GUARDED_READS: AtomicUsize = AtomicUsize::new(0);
+
 /// The libraries for binary formats can panic on a damaged file, which is bad input and no crash.
-pub fn guarded<T>(kind: &'static str, read: impl FnOnce() -> Result<T, ImportError>) -> Result<T, ImportError> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
-        .unwrap_or_else(|_| Err(Fault::Damaged(kind, "its contents are inconsistent".into()).into()))
+fn guarded<T>(kind: &'static str, read: impl FnOnce() -> Result<T, ImportError>) -> Result<T, ImportError> {
+    GUARDED_READS.fetch_add(1, Ordering::SeqCst);
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(read));
+    GUARDED_READS.fetch_sub(1, Ordering::SeqCst);
+    outcome.unwrap_or_else(|_| Err(Fault::Damaged(kind, "its contents are inconsistent".into()).into()))
+}
+
+/// Keeps those panics off standard error, on whichever thread they happen. It affects the whole process.
+pub fn hush_damaged_files() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if GUARDED_READS.load(Ordering::SeqCst) == 0 {
+            report(panic);
+        }
+    }));
 }
 
 /// A number that a format stores as such, written so that its point cannot be taken for a thousands mark.

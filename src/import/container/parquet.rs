@@ -1,10 +1,12 @@
 use std::io::Cursor;
 
 use polars::prelude::*;
+use polars_buffer::Buffer;
+use polars_parquet::parquet::{page::CompressedPage, read::get_page_iterator};
 
 use super::{
     Rest, Sheet,
-    limits::{MOST_COLUMNS, MOST_ROWS, TOO_LONG, TOO_WIDE},
+    limits::{MOST_CELLS, MOST_COLUMNS, MOST_ROWS, TOO_LONG, TOO_MANY_CELLS, TOO_WIDE, check_size},
     typed_number,
 };
 use crate::{
@@ -12,6 +14,7 @@ use crate::{
     market::{DAY, Time, Zone},
 };
 
+const KIND: &str = "Parquet file";
 const HEAD_ROWS: usize = 500;
 
 pub struct Parquet(pub DataFrame);
@@ -19,12 +22,25 @@ pub struct Parquet(pub DataFrame);
 type WallTime = (Time, Option<i32>);
 
 pub fn sheet(bytes: Vec<u8>) -> Result<Sheet, Fault> {
-    let damaged = Fault::damaged("Parquet file");
-    let mut reader = ParquetReader::new(Cursor::new(bytes));
-    if reader.num_rows().map_err(&damaged)? > MOST_ROWS {
+    let damaged = Fault::damaged(KIND);
+    let file = Cursor::new(Buffer::from(bytes));
+    let mut reader = ParquetReader::new(file.clone());
+    let (height, width) = (reader.num_rows().map_err(&damaged)?, reader.schema().map_err(&damaged)?.len());
+    if height > MOST_ROWS {
         return Err(TOO_LONG);
-    } else if reader.schema().map_err(&damaged)?.len() > MOST_COLUMNS {
+    } else if width > MOST_COLUMNS {
         return Err(TOO_WIDE);
+    }
+    // A column of equal values packs to nothing, so only the unpacked size is limited.
+    check_size(8 * height as u64 * width as u64, u64::MAX)?;
+    // polars makes room for as many values as a page claims, and an allocation that fails cannot be caught.
+    for column in reader.get_metadata().map_err(&damaged)?.row_groups.iter().flat_map(|group| group.parquet_columns()) {
+        for page in get_page_iterator(column, file.clone(), Vec::new(), usize::MAX).map_err(Fault::damaged(KIND))? {
+            if matches!(page.map_err(Fault::damaged(KIND))?, CompressedPage::Data(page) if page.num_values() > MOST_ROWS)
+            {
+                return Err(Fault::damaged(KIND)("a page claims too many values"));
+            }
+        }
     }
     let parquet = Parquet(reader.finish().map_err(&damaged)?);
     let rows = parquet.rows(HEAD_ROWS)?;
@@ -74,8 +90,11 @@ impl Parquet {
     /// The header as line 1, and up to `count` rows after it.
     pub fn rows(&self, count: usize) -> Result<Vec<Row>, Fault> {
         let head = self.0.head(Some(count.min(self.0.height())));
+        if head.height() * head.width() > MOST_CELLS {
+            return Err(TOO_MANY_CELLS);
+        }
         let columns: Vec<Vec<String>> =
-            head.columns().iter().map(texts).collect::<Result<_, _>>().map_err(Fault::damaged("Parquet file"))?;
+            head.columns().iter().map(texts).collect::<Result<_, _>>().map_err(Fault::damaged(KIND))?;
         let header = Row::new(1, head.columns().iter().map(|column| column.name().as_str()).collect());
         let rows =
             (0..head.height()).filter_map(|row| Row::new(row + 2, columns.iter().map(|column| &column[row]).collect()));
