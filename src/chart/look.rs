@@ -4,55 +4,28 @@ use std::{collections::BTreeSet, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
-use crate::indicators::Wanted;
+use crate::{indicators::Wanted, market::described};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Layer {
-    Optimum,
-    Activity,
-    Wash,
-    Extremes,
-    Trades,
-    WhatIf,
-    Peaks,
-    Sight,
-    Rsi,
-    Equity,
-    Averages,
-    Volume,
+described! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Layer(title: &'static str, meaning: &'static str) {
+        Optimum("Optimal positions", "The best trades that the policy allowed."),
+        Activity("Positive activity", "The bars from which a trade could earn the minimum before a breach. Grey is undecided: the data ends first."),
+        Wash("Activity behind price", "The same windows, as a faint wash behind the price."),
+        Extremes("Peaks and troughs", "Closes that were the highest or lowest of the look-back before them and the confirming bars after."),
+        Trades("My trades", "Your entries and exits, at their fill prices."),
+        WhatIf("What-if exits", "Your entries with exits by the policy's rule, as an equity curve and a column of metrics."),
+        Peaks("Peak / trough", "The share of the look-back's bars that each bar sees below it (peak) and above it (trough)."),
+        Sight("Lines of sight", "The earlier bars that the bar under the pointer sees. They also show while you hover over the peak / trough pane."),
+        Rsi("RSI", "Wilder's relative strength index."),
+        Equity("Equity", "The growth of each account from the left edge of the view, on a logarithmic scale."),
+        Averages("Averages", "Simple moving averages of the close."),
+        Volume("Volume", "The volume of each bar, where the file has it. Signed trades show it as order flow: bought above the line, sold below."),
+    }
 }
 
-/// In the order of the enum: the title and the meaning.
-#[rustfmt::skip]
-const ABOUT: [(Layer, &str, &str); 12] = [
-    (Layer::Optimum, "Optimal positions", "The best trades that the policy allowed."),
-    (Layer::Activity, "Positive activity", "The bars from which a trade could earn the minimum before a breach. Grey is undecided: the data ends first."),
-    (Layer::Wash, "Activity behind price", "The same windows, as a faint wash behind the price."),
-    (Layer::Extremes, "Peaks and troughs", "Closes that were the highest or lowest of the look-back before them and the confirming bars after."),
-    (Layer::Trades, "My trades", "Your entries and exits, at their fill prices."),
-    (Layer::WhatIf, "What-if exits", "Your entries with exits by the policy's rule, as an equity curve and a column of metrics."),
-    (Layer::Peaks, "Peak / trough", "The share of the look-back's bars that each bar sees below it (peak) and above it (trough)."),
-    (Layer::Sight, "Lines of sight", "The earlier bars that the bar under the pointer sees. They also show while you hover over the peak / trough pane."),
-    (Layer::Rsi, "RSI", "Wilder's relative strength index."),
-    (Layer::Equity, "Equity", "The growth of each account from the left edge of the view, on a logarithmic scale."),
-    (Layer::Averages, "Averages", "Simple moving averages of the close."),
-    (Layer::Volume, "Volume", "The volume of each bar, where the file has it. Signed trades show it as order flow: bought above the line, sold below."),
-];
-
 impl Layer {
-    pub fn all() -> impl Iterator<Item = Self> {
-        ABOUT.iter().map(|about| about.0)
-    }
-
-    pub fn title(self) -> &'static str {
-        ABOUT[self as usize].1
-    }
-
-    pub fn meaning(self) -> &'static str {
-        ABOUT[self as usize].2
-    }
-
     /// Whether it needs bars that came later.
     pub fn is_hindsight(self) -> bool {
         self <= Self::Extremes

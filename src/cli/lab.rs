@@ -109,7 +109,8 @@ fn experiment_json(experiment: &Experiment, score: Score) -> Value {
     let task = &experiment.task;
     let outcome = |own: &Outcome| {
         let mut object = json!(own.variant).as_object().cloned().unwrap_or_default();
-        object.extend(Score::all(task.is_trading()).map(|score| (score.key().into(), json!(own.scores.get(score)))));
+        object
+            .extend(Score::of_task(task.is_trading()).map(|score| (score.key().into(), json!(own.scores.get(score)))));
         object.insert("confusion".into(), json!(own.confusion.counts));
         object
     };

@@ -131,7 +131,7 @@ fn is_interrupted(columns: &Columns, times: &Times, [time, close]: [usize; 2]) -
     let last_bar = times.marks.iter().rposition(|mark| mark.is_time()).unwrap_or(0);
     let repeats = |row: usize, column: usize| columns.text(row, column) == table.headers[column];
     let mut odd = (0..last_bar).filter(|row| times.marks[*row] == Mark::Bad && columns.line(*row) > searched);
-    odd.any(|row| !columns.text(row, time).contains(char::is_numeric) && !(repeats(row, time) && repeats(row, close)))
+    !odd.all(|row| columns.text(row, time).contains(char::is_numeric) || repeats(row, time) && repeats(row, close))
 }
 
 fn several(symbols: Vec<String>, wanted: Option<&str>) -> Fault {

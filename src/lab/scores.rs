@@ -3,62 +3,37 @@
 use serde::{Deserialize, Serialize};
 
 use super::trading_task::{BUY, SELL};
+use crate::market::described;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Score {
-    Accuracy,
-    #[default]
-    Utility,
-    Precision,
-    Recall,
-    F,
-    TotalReturn,
-    Sharpe,
-    RelativeProfit,
-    BuyPrecision,
-    BuyRecall,
-    SellPrecision,
-    SellRecall,
+described! {
+    /// The first five need no trading.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Score(key: &'static str, title: &'static str, meaning: &'static str) {
+        Accuracy("accuracy", "Accuracy", "The share of decisions that were right."),
+        #[default]
+        Utility("utility", "Utility", "What a decision earned on average, where bad mistakes cost more than near ones."),
+        Precision("precision", "Precision", "How often a decision was right, averaged over the classes."),
+        Recall("recall", "Recall", "How much of a class was found, averaged over the classes."),
+        F("f", "F", "Precision and recall in one figure, averaged over the classes."),
+        TotalReturn("total_return", "Return", "What a simulated account made on the decisions, after costs."),
+        Sharpe("sharpe", "Sharpe", "The Sharpe ratio of those trades."),
+        RelativeProfit("relative_profit", "Rel. profit", "The relative profit of those trades."),
+        BuyPrecision("buy_precision", "Buys right", "The share of its buys that were true buys."),
+        BuyRecall("buy_recall", "Buys found", "The share of true buys that it bought."),
+        SellPrecision("sell_precision", "Sells right", "The share of its sells that were true sells."),
+        SellRecall("sell_recall", "Sells found", "The share of true sells that it sold."),
+    }
 }
 
-/// In the order of the enum: the key, the title and the meaning. The first five need no trading.
-#[rustfmt::skip]
-const ABOUT: [(Score, &str, &str, &str); 12] = [
-    (Score::Accuracy, "accuracy", "Accuracy", "The share of decisions that were right."),
-    (Score::Utility, "utility", "Utility", "What a decision earned on average, where bad mistakes cost more than near ones."),
-    (Score::Precision, "precision", "Precision", "How often a decision was right, averaged over the classes."),
-    (Score::Recall, "recall", "Recall", "How much of a class was found, averaged over the classes."),
-    (Score::F, "f", "F", "Precision and recall in one figure, averaged over the classes."),
-    (Score::TotalReturn, "total_return", "Return", "What a simulated account made on the decisions, after costs."),
-    (Score::Sharpe, "sharpe", "Sharpe", "The Sharpe ratio of those trades."),
-    (Score::RelativeProfit, "relative_profit", "Rel. profit", "The relative profit of those trades."),
-    (Score::BuyPrecision, "buy_precision", "Buys right", "The share of its buys that were true buys."),
-    (Score::BuyRecall, "buy_recall", "Buys found", "The share of true buys that it bought."),
-    (Score::SellPrecision, "sell_precision", "Sells right", "The share of its sells that were true sells."),
-    (Score::SellRecall, "sell_recall", "Sells found", "The share of true sells that it sold."),
-];
-
 impl Score {
-    pub fn all(is_trading: bool) -> impl Iterator<Item = Self> + Clone {
-        ABOUT.iter().take(if is_trading { ABOUT.len() } else { 5 }).map(|about| about.0)
+    pub fn of_task(is_trading: bool) -> impl Iterator<Item = Self> + Clone {
+        Self::all().take(if is_trading { Self::ALL.len() } else { 5 })
     }
 
     /// Those that every fold or block has, so that they can be tested.
     pub fn paired(is_trading: bool) -> impl Iterator<Item = Self> + Clone {
-        Self::all(is_trading).take(6)
-    }
-
-    pub fn key(self) -> &'static str {
-        ABOUT[self as usize].1
-    }
-
-    pub fn title(self) -> &'static str {
-        ABOUT[self as usize].2
-    }
-
-    pub fn meaning(self) -> &'static str {
-        ABOUT[self as usize].3
+        Self::of_task(is_trading).take(6)
     }
 
     pub fn is_rate(self) -> bool {
@@ -67,7 +42,7 @@ impl Score {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Scores([Option<f64>; ABOUT.len()]);
+pub struct Scores([Option<f64>; Score::ALL.len()]);
 
 impl Scores {
     pub fn get(&self, score: Score) -> Option<f64> {

@@ -2,46 +2,29 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
-use crate::learn::{AdaBoost, Boosted, Forest, Learner, Neighbours, Network, SupportVectors, Target};
+use crate::{
+    learn::{AdaBoost, Boosted, Forest, Learner, Neighbours, Network, SupportVectors, Target},
+    market::described,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-#[value(rename_all = "lowercase")]
-pub enum LearnerKind {
-    Tree,
-    Forest,
-    AdaBoost,
-    Boosted,
-    #[value(alias = "knn")]
-    Neighbours,
-    Svm,
-    Network,
+described! {
+    /// With the most rows that each learns from in reasonable time and memory.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+    #[serde(rename_all = "lowercase")]
+    #[value(rename_all = "lowercase")]
+    pub enum LearnerKind(title: &'static str, most_rows: usize) {
+        Tree("Decision tree", 2_000_000),
+        Forest("Random forest", 200_000),
+        AdaBoost("AdaBoost", 500_000),
+        Boosted("Boosted trees", 2_000_000),
+        #[value(alias = "knn")]
+        Neighbours("Nearest neighbours", 50_000),
+        Svm("Support vectors", 5_000),
+        Network("Neural network", 2_000_000),
+    }
 }
 
-/// In the order of the enum: the title, and the most rows that it learns from in reasonable time and memory.
-const ABOUT: [(LearnerKind, &str, usize); 7] = [
-    (LearnerKind::Tree, "Decision tree", 2_000_000),
-    (LearnerKind::Forest, "Random forest", 200_000),
-    (LearnerKind::AdaBoost, "AdaBoost", 500_000),
-    (LearnerKind::Boosted, "Boosted trees", 2_000_000),
-    (LearnerKind::Neighbours, "Nearest neighbours", 50_000),
-    (LearnerKind::Svm, "Support vectors", 5_000),
-    (LearnerKind::Network, "Neural network", 2_000_000),
-];
-
 impl LearnerKind {
-    pub fn all() -> impl Iterator<Item = Self> {
-        ABOUT.iter().map(|about| about.0)
-    }
-
-    pub fn title(self) -> &'static str {
-        ABOUT[self as usize].1
-    }
-
-    pub fn most_rows(self) -> usize {
-        ABOUT[self as usize].2
-    }
-
     /// The settings that tuning chooses among; the first is the default.
     pub fn grid(self) -> [Box<dyn Learner>; 3] {
         match self {

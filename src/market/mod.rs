@@ -1,5 +1,6 @@
 //! Plain values that the rest of the program shares: times, bars, fills and policies.
 
+mod described;
 mod extents;
 mod fill;
 pub mod format;
@@ -13,6 +14,7 @@ mod tape;
 mod time;
 mod zone;
 
+pub(crate) use described::described;
 pub use extents::{Extent, Extents};
 pub use fill::{Effect, Execution, Fill, FillKey, Place, Side};
 pub use interval::Interval;

@@ -24,7 +24,7 @@ fn p_text(p_value: f64) -> String {
 
 /// The baseline, then each variant. A figure is coloured where it differs from the baseline's by more than luck would.
 pub fn lab_table(experiment: &Experiment) -> Table {
-    let scores = Score::all(experiment.task.is_trading());
+    let scores = Score::of_task(experiment.task.is_trading());
     let row = |outcome: &Outcome| {
         let cell = |score: Score| {
             let tone = match outcome.lead_over(&experiment.baseline, score) {

@@ -4,76 +4,40 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cell, Table};
 use crate::{
-    market::{Note, Notebook, format},
+    market::{Note, Notebook, described, format},
     review::{Real, Record, Review, RoundTrip},
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TripColumn {
-    Side,
-    #[default]
-    Opened,
-    Closed,
-    Quantity,
-    Entry,
-    Exit,
-    Net,
-    Profit,
-    Tags,
-    Note,
-    Bars,
-    Hit,
-    Timing,
-    Capture,
-    Reward,
-    Worst,
-    Best,
-    Kept,
-    Breach,
-    Gross,
-    Account,
+described! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum TripColumn(title: &'static str, meaning: &'static str) {
+        Side("Side", "Long or short."),
+        #[default]
+        Opened("Opened", "The time of its first fill."),
+        Closed("Closed", "The time of the fill that left it flat."),
+        Quantity("Quantity", "The largest holding."),
+        Entry("Entry", "The average opening price."),
+        Exit("Exit", "The average closing price; the last close for what is still open."),
+        Net("Net", "The return after costs."),
+        Profit("P&L", "The profit in money, after costs."),
+        Tags("Tags", "Your tags, separated by commas."),
+        Note("Note", "Your note."),
+        Bars("Bars", "The bars that it was held."),
+        Hit("Hit", "1 if the entry was in a window: it could have earned the minimum before a breach."),
+        Timing("Timing", "1 at the opening of the nearest optimal position, falling to 0 one position's length away."),
+        Capture("Entry quality", "What the entry could have earned, over what the nearest optimal position did."),
+        Reward("Reward", "The entry quality for a hit; for a miss, how far its potential fell short of the minimum."),
+        Worst("Worst", "The furthest move against the first price while it was held."),
+        Best("Best", "The furthest move in its favour from the first price while it was held."),
+        Kept("Kept", "The share of the best move that the exit kept."),
+        Breach("Breach", "Whether it was held past the maximum drawdown, on a close or only within a bar."),
+        Gross("Gross", "The profit in money, before costs."),
+        Account("Account", "The account that it was traded in."),
+    }
 }
 
-/// In the order of the enum: the title and the meaning.
-#[rustfmt::skip]
-const ABOUT: [(TripColumn, &str, &str); 21] = [
-    (TripColumn::Side, "Side", "Long or short."),
-    (TripColumn::Opened, "Opened", "The time of its first fill."),
-    (TripColumn::Closed, "Closed", "The time of the fill that left it flat."),
-    (TripColumn::Quantity, "Quantity", "The largest holding."),
-    (TripColumn::Entry, "Entry", "The average opening price."),
-    (TripColumn::Exit, "Exit", "The average closing price; the last close for what is still open."),
-    (TripColumn::Net, "Net", "The return after costs."),
-    (TripColumn::Profit, "P&L", "The profit in money, after costs."),
-    (TripColumn::Tags, "Tags", "Your tags, separated by commas."),
-    (TripColumn::Note, "Note", "Your note."),
-    (TripColumn::Bars, "Bars", "The bars that it was held."),
-    (TripColumn::Hit, "Hit", "1 if the entry was in a window: it could have earned the minimum before a breach."),
-    (TripColumn::Timing, "Timing", "1 at the opening of the nearest optimal position, falling to 0 one position's length away."),
-    (TripColumn::Capture, "Entry quality", "What the entry could have earned, over what the nearest optimal position did."),
-    (TripColumn::Reward, "Reward", "The entry quality for a hit; for a miss, how far its potential fell short of the minimum."),
-    (TripColumn::Worst, "Worst", "The furthest move against the first price while it was held."),
-    (TripColumn::Best, "Best", "The furthest move in its favour from the first price while it was held."),
-    (TripColumn::Kept, "Kept", "The share of the best move that the exit kept."),
-    (TripColumn::Breach, "Breach", "Whether it was held past the maximum drawdown, on a close or only within a bar."),
-    (TripColumn::Gross, "Gross", "The profit in money, before costs."),
-    (TripColumn::Account, "Account", "The account that it was traded in."),
-];
-
 impl TripColumn {
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
-        ABOUT.iter().map(|about| about.0)
-    }
-
-    pub fn title(self) -> &'static str {
-        ABOUT[self as usize].1
-    }
-
-    pub fn meaning(self) -> &'static str {
-        ABOUT[self as usize].2
-    }
-
     pub fn is_figure(self) -> bool {
         !matches!(
             self,

@@ -6,52 +6,22 @@
 use std::ops::Range;
 
 use super::{Position, total};
-use crate::market::Side;
+use crate::market::{Side, described};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    Missed,
-    LateEntry,
-    EarlyExit,
-    Size,
-    WrongSide,
-    Outside,
-    Execution,
-    Costs,
-    /// Exists in money only.
-    Sizing,
-}
-
-/// In the order of the enum: the key, the title and the meaning.
-#[rustfmt::skip]
-const ABOUT: [(Cause, &str, &str, &str); 9] = [
-    (Cause::Missed, "missed", "Missed", "Optimal positions whose side you never held while they ran."),
-    (Cause::LateEntry, "late_entry", "Late entry", "What optimal positions earned before you joined them."),
-    (Cause::EarlyExit, "early_exit", "Early exit", "What optimal positions earned after you had left them."),
-    (Cause::Size, "size", "Partial size", "Where you held the right side: the optimum's return less yours, from a smaller holding or a worse opening price."),
-    (Cause::WrongSide, "wrong_side", "Wrong side", "What you lost while only the other side was optimal."),
-    (Cause::Outside, "outside", "Outside", "What you lost while no position was optimal."),
-    (Cause::Execution, "execution", "Execution", "What your fills lost against the closes of their bars."),
-    (Cause::Costs, "costs", "Costs", "Your costs less the optimum's. It is negative where the optimum trades more than you."),
-    (Cause::Sizing, "sizing", "Uneven stakes", "What your trades would have made at your usual stake, less what they did make."),
-];
-
-impl Cause {
-    pub fn all() -> impl Iterator<Item = Self> {
-        ABOUT.iter().map(|about| about.0)
-    }
-
-    pub fn key(self) -> &'static str {
-        ABOUT[self as usize].1
-    }
-
-    pub fn title(self) -> &'static str {
-        ABOUT[self as usize].2
-    }
-
-    pub fn meaning(self) -> &'static str {
-        ABOUT[self as usize].3
+described! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Cause(key: &'static str, title: &'static str, meaning: &'static str) {
+        Missed("missed", "Missed", "Optimal positions whose side you never held while they ran."),
+        LateEntry("late_entry", "Late entry", "What optimal positions earned before you joined them."),
+        EarlyExit("early_exit", "Early exit", "What optimal positions earned after you had left them."),
+        Size("size", "Partial size", "Where you held the right side: the optimum's return less yours, from a smaller holding or a worse opening price."),
+        WrongSide("wrong_side", "Wrong side", "What you lost while only the other side was optimal."),
+        Outside("outside", "Outside", "What you lost while no position was optimal."),
+        Execution("execution", "Execution", "What your fills lost against the closes of their bars."),
+        Costs("costs", "Costs", "Your costs less the optimum's. It is negative where the optimum trades more than you."),
+        /// Exists in money only.
+        Sizing("sizing", "Uneven stakes", "What your trades would have made at your usual stake, less what they did make."),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The figures of a review: their names, their meanings, and how they are written.
 
-use crate::market::format;
+use crate::market::{described, format};
 
 /// A figure, or the reason that it has none.
 pub type Figure = Result<f64, Undefined>;
@@ -27,74 +27,32 @@ pub enum Undefined {
     OptimumNotPositive,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Metric {
-    #[default]
-    TotalReturn,
-    AverageTrade,
-    WinRate,
-    ProfitFactor,
-    PayoffRatio,
-    Expectancy,
-    RelativeProfit,
-    CompoundReturn,
-    AnnualReturn,
-    Sharpe,
-    Sortino,
-    MaxDrawdown,
-    ReturnOverDrawdown,
-    AverageVariation,
-    ValueAtRisk,
-    TailValueAtRisk,
-    TimeInMarket,
+described! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Metric(key: &'static str, title: &'static str, is_rate: bool, meaning: &'static str) {
+        #[default]
+        TotalReturn("total_return", "Sum of trade returns", true, "The net returns of closed positions, added up by weight."),
+        AverageTrade("average_trade", "Average trade", true, "The weighted mean net return of a closed position."),
+        WinRate("win_rate", "Win rate", true, "The share of closed positions, by weight, that made money after costs."),
+        ProfitFactor("profit_factor", "Profit factor", false, "All gains over all losses. Above 1, the gains are larger."),
+        PayoffRatio("payoff_ratio", "Payoff ratio", false, "The average win over the average loss."),
+        Expectancy("expectancy", "Expectancy", false, "The average trade over the average loss."),
+        RelativeProfit("relative_profit", "Relative profit", false, "How steadily each round trip and the next gain together. It can be positive while money is lost."),
+        CompoundReturn("compound_return", "Compound return", true, "The growth of an account that stakes all of its equity on each round trip."),
+        AnnualReturn("annual_return", "Annual return", true, "The compound return, as a rate for one year."),
+        Sharpe("sharpe", "Sharpe", false, "The mean return of a bar over its standard deviation, scaled to a year."),
+        Sortino("sortino", "Sortino", false, "Like Sharpe, but only falls count as risk."),
+        MaxDrawdown("max_drawdown", "Drawdown", true, "The account's largest fall from a peak. Less is better."),
+        ReturnOverDrawdown("return_over_drawdown", "Return / drawdown", false, "The annual return over the largest drawdown."),
+        AverageVariation("average_variation", "Average bar", true, "The account's mean return for one bar, flat bars included."),
+        ValueAtRisk("value_at_risk", "Value at risk", true, "One bar in twenty had this return or a worse one."),
+        TailValueAtRisk("tail_value_at_risk", "Tail value at risk", true, "The mean return of the bars at or below the value at risk."),
+        TimeInMarket("time_in_market", "Time in market", true, "The share of bars over which something was held."),
+    }
 }
 
-/// In the order of the enum: the key, the title, whether it is a rate, and the meaning.
-#[rustfmt::skip]
-const ABOUT: [(Metric, &str, &str, bool, &str); 17] = [
-    (Metric::TotalReturn, "total_return", "Sum of trade returns", true, "The net returns of closed positions, added up by weight."),
-    (Metric::AverageTrade, "average_trade", "Average trade", true, "The weighted mean net return of a closed position."),
-    (Metric::WinRate, "win_rate", "Win rate", true, "The share of closed positions, by weight, that made money after costs."),
-    (Metric::ProfitFactor, "profit_factor", "Profit factor", false, "All gains over all losses. Above 1, the gains are larger."),
-    (Metric::PayoffRatio, "payoff_ratio", "Payoff ratio", false, "The average win over the average loss."),
-    (Metric::Expectancy, "expectancy", "Expectancy", false, "The average trade over the average loss."),
-    (Metric::RelativeProfit, "relative_profit", "Relative profit", false, "How steadily each round trip and the next gain together. It can be positive while money is lost."),
-    (Metric::CompoundReturn, "compound_return", "Compound return", true, "The growth of an account that stakes all of its equity on each round trip."),
-    (Metric::AnnualReturn, "annual_return", "Annual return", true, "The compound return, as a rate for one year."),
-    (Metric::Sharpe, "sharpe", "Sharpe", false, "The mean return of a bar over its standard deviation, scaled to a year."),
-    (Metric::Sortino, "sortino", "Sortino", false, "Like Sharpe, but only falls count as risk."),
-    (Metric::MaxDrawdown, "max_drawdown", "Drawdown", true, "The account's largest fall from a peak. Less is better."),
-    (Metric::ReturnOverDrawdown, "return_over_drawdown", "Return / drawdown", false, "The annual return over the largest drawdown."),
-    (Metric::AverageVariation, "average_variation", "Average bar", true, "The account's mean return for one bar, flat bars included."),
-    (Metric::ValueAtRisk, "value_at_risk", "Value at risk", true, "One bar in twenty had this return or a worse one."),
-    (Metric::TailValueAtRisk, "tail_value_at_risk", "Tail value at risk", true, "The mean return of the bars at or below the value at risk."),
-    (Metric::TimeInMarket, "time_in_market", "Time in market", true, "The share of bars over which something was held."),
-];
-
 impl Metric {
-    pub const COUNT: usize = ABOUT.len();
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        ABOUT.iter().map(|about| about.0)
-    }
-
-    pub fn key(self) -> &'static str {
-        ABOUT[self as usize].1
-    }
-
-    pub fn title(self) -> &'static str {
-        ABOUT[self as usize].2
-    }
-
-    pub fn is_rate(self) -> bool {
-        ABOUT[self as usize].3
-    }
-
-    pub fn meaning(self) -> &'static str {
-        ABOUT[self as usize].4
-    }
-
     pub fn written(self, figure: Figure) -> String {
         match figure {
             Ok(share) if matches!(self, Self::WinRate | Self::TimeInMarket) => format::share(share),
@@ -124,12 +82,12 @@ pub fn written_ratio(figure: Figure) -> String {
 
 /// Every metric of one list of positions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Metrics([Figure; Metric::COUNT]);
+pub struct Metrics([Figure; Metric::ALL.len()]);
 
 impl Metrics {
     pub fn from_fn(figure: impl Fn(Metric) -> Figure) -> Self {
         let finite = |value: f64| if value.is_finite() { Ok(value + 0.0) } else { Err(Undefined::TooLarge) };
-        Self(ABOUT.map(|about| figure(about.0).and_then(finite)))
+        Self(Metric::ALL.map(|metric| figure(metric).and_then(finite)))
     }
 
     pub fn get(&self, metric: Metric) -> Figure {

@@ -3,48 +3,23 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::market::Tape;
+use crate::market::{Tape, described};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Rule {
-    Tick,
-    Quote,
-    Emo,
-    LeeReady,
-    Clnv,
-    Forest,
+described! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Rule(key: &'static str, title: &'static str, meaning: &'static str) {
+        Tick("tick", "Tick", "The sign of the last change in price."),
+        Quote("quote", "Quote", "Above or below the midpoint. At the midpoint it cannot say, which counts as an error."),
+        Emo("emo", "EMO", "A buy at the ask, a sale at the bid, and the tick elsewhere."),
+        LeeReady("lee-ready", "Lee-Ready", "The quote rule, and the tick at the midpoint."),
+        Clnv("clnv", "CLNV", "A buy in the top 30% of the spread, a sale in the bottom 30%, and the tick elsewhere."),
+        Forest("forest", "Forest", "A random forest, trained on the trades whose true side is known."),
+    }
 }
-
-/// In the order of the enum: the key, the title and the meaning.
-#[rustfmt::skip]
-const ABOUT: [(Rule, &str, &str, &str); 6] = [
-    (Rule::Tick, "tick", "Tick", "The sign of the last change in price."),
-    (Rule::Quote, "quote", "Quote", "Above or below the midpoint. At the midpoint it cannot say, which counts as an error."),
-    (Rule::Emo, "emo", "EMO", "A buy at the ask, a sale at the bid, and the tick elsewhere."),
-    (Rule::LeeReady, "lee-ready", "Lee-Ready", "The quote rule, and the tick at the midpoint."),
-    (Rule::Clnv, "clnv", "CLNV", "A buy in the top 30% of the spread, a sale in the bottom 30%, and the tick elsewhere."),
-    (Rule::Forest, "forest", "Forest", "A random forest, trained on the trades whose true side is known."),
-];
 
 impl Rule {
     pub const CLASSIC: [Self; 5] = [Self::Tick, Self::Quote, Self::Emo, Self::LeeReady, Self::Clnv];
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        ABOUT.iter().map(|about| about.0)
-    }
-
-    pub fn key(self) -> &'static str {
-        ABOUT[self as usize].1
-    }
-
-    pub fn title(self) -> &'static str {
-        ABOUT[self as usize].2
-    }
-
-    pub fn meaning(self) -> &'static str {
-        ABOUT[self as usize].3
-    }
 }
 
 /// Turns a tape's prices into whole numbers of about eleven digits, whose sums and differences are exact.

@@ -2,46 +2,24 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::market::Rules;
+use crate::market::{Rules, described};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Strategy {
-    BuyAndHold,
-    Random,
-    #[default]
-    MovingAverage,
-    Rsi,
-    Regime,
-    PeakTrees,
-    Hmm,
+described! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Strategy(title: &'static str, rule: &'static str) {
+        BuyAndHold("Buy and hold", "Long from the first fill."),
+        Random("Random", "Long or short by a coin at each bar."),
+        #[default]
+        MovingAverage("Moving averages", "Long while the fast average is above the slow one, and short while it is below."),
+        Rsi("RSI", "Long from an RSI below 30, and short from one above 70."),
+        Regime("Regime (hindsight)", "Long from each confirmed trough to the next peak. It knows the future, so it is a yardstick and no way to trade."),
+        PeakTrees("Peak trees", "Boosted trees learn the regime from the peak indicator, afresh every 131 bars, and go long where they expect a rise."),
+        Hmm("Markov models", "Hidden Markov models forecast the next move: a weekly one, or two daily ones once RSI has been above 70."),
+    }
 }
 
-/// In the order of the enum: the title and the rule.
-#[rustfmt::skip]
-const ABOUT: [(Strategy, &str, &str); 7] = [
-    (Strategy::BuyAndHold, "Buy and hold", "Long from the first fill."),
-    (Strategy::Random, "Random", "Long or short by a coin at each bar."),
-    (Strategy::MovingAverage, "Moving averages", "Long while the fast average is above the slow one, and short while it is below."),
-    (Strategy::Rsi, "RSI", "Long from an RSI below 30, and short from one above 70."),
-    (Strategy::Regime, "Regime (hindsight)", "Long from each confirmed trough to the next peak. It knows the future, so it is a yardstick and no way to trade."),
-    (Strategy::PeakTrees, "Peak trees", "Boosted trees learn the regime from the peak indicator, afresh every 131 bars, and go long where they expect a rise."),
-    (Strategy::Hmm, "Markov models", "Hidden Markov models forecast the next move: a weekly one, or two daily ones once RSI has been above 70."),
-];
-
 impl Strategy {
-    pub fn all() -> impl Iterator<Item = Self> {
-        ABOUT.iter().map(|about| about.0)
-    }
-
-    pub fn title(self) -> &'static str {
-        ABOUT[self as usize].1
-    }
-
-    pub fn rule(self) -> &'static str {
-        ABOUT[self as usize].2
-    }
-
     pub fn is_random(self) -> bool {
         matches!(self, Self::Random | Self::Hmm)
     }

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     chart::Viewport,
     lab::Score,
+    market::described,
     report::TripColumn,
     review::{Grouping, MapFigure, Metric},
     strategies::Strategy,
@@ -20,45 +21,27 @@ pub enum Screen {
     Signing,
 }
 
-/// The pages of the Strategies screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Sheet {
-    #[default]
-    Equity,
-    Years,
-    Accuracy,
-    ByStart,
-    Trees,
-    Correlation,
-    Sweep,
-    Forecasts,
+described! {
+    /// The pages of the Strategies screen.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Sheet(title: &'static str, only_for: Option<Strategy>) {
+        #[default]
+        Equity("Equity", None),
+        Years("By year", None),
+        Accuracy("Accuracy", Some(Strategy::PeakTrees)),
+        ByStart("By starting date", Some(Strategy::PeakTrees)),
+        Trees("Trees", Some(Strategy::PeakTrees)),
+        Correlation("PI and TI", Some(Strategy::PeakTrees)),
+        Sweep("Sweep", Some(Strategy::Hmm)),
+        Forecasts("My forecasts", None),
+    }
 }
 
-/// In the order of the enum: the title, and the one strategy that has the page.
-const SHEETS: [(Sheet, &str, Option<Strategy>); 8] = [
-    (Sheet::Equity, "Equity", None),
-    (Sheet::Years, "By year", None),
-    (Sheet::Accuracy, "Accuracy", Some(Strategy::PeakTrees)),
-    (Sheet::ByStart, "By starting date", Some(Strategy::PeakTrees)),
-    (Sheet::Trees, "Trees", Some(Strategy::PeakTrees)),
-    (Sheet::Correlation, "PI and TI", Some(Strategy::PeakTrees)),
-    (Sheet::Sweep, "Sweep", Some(Strategy::Hmm)),
-    (Sheet::Forecasts, "My forecasts", None),
-];
-
 impl Sheet {
-    pub fn all() -> impl Iterator<Item = Self> {
-        SHEETS.iter().map(|sheet| sheet.0)
-    }
-
-    pub fn title(self) -> &'static str {
-        SHEETS[self as usize].1
-    }
-
     /// This page if the strategy has it, else the first.
     pub fn shown_for(self, strategy: Strategy) -> Self {
-        if SHEETS[self as usize].2.is_none_or(|only| only == strategy) { self } else { Self::Equity }
+        if self.only_for().is_none_or(|only| only == strategy) { self } else { Self::Equity }
     }
 }
 

@@ -47,14 +47,3 @@ fn data_flows_one_way() {
         }
     }
 }
-
-/// These enums find their names in a table by their own number.
-#[test]
-fn tables_of_names_are_in_the_order_of_their_enums() {
-    use hindsight::{chart, lab, report, review, signing, strategies, workspace};
-    macro_rules! assert_in_order {
-        ($($kind:ty),*) => { $(assert!(<$kind>::all().enumerate().all(|(place, own)| own as usize == place), stringify!($kind));)* };
-    }
-    assert_in_order!(chart::Layer, lab::LearnerKind, report::TripColumn, review::Cause, review::Metric);
-    assert_in_order!(signing::Rule, strategies::Strategy, workspace::Sheet);
-}

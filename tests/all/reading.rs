@@ -410,7 +410,11 @@ fn the_numbers_of_a_long_file_are_the_nearest_floats() {
         let mut random = fastrand::Rng::with_seed(bar as u64);
         let [whole, fraction] =
             [1, 0].map(|least| (0..random.usize(least..12)).map(|_| random.char('1'..='9')).collect::<String>());
-        format!("{whole}{}{fraction}{}", if bar % 7 == 0 { "" } else { "." }, if bar % 11 == 0 { "e-3" } else { "" })
+        format!(
+            "{whole}{}{fraction}{}",
+            if bar.is_multiple_of(7) { "" } else { "." },
+            if bar.is_multiple_of(11) { "e-3" } else { "" }
+        )
     };
     let rows =
         long_file(|bar, time, _| format!("{},{}", time.iso(true), if bar < 500 { "1.5".into() } else { written(bar) }));
