@@ -120,6 +120,12 @@ impl Overview {
             Some(Holding { symbol: symbol.to_string(), record: Record::without_prices(ledger), prices, reviewed })
         };
         let holdings: Vec<Holding> = by_symbol.into_par_iter().map(holding).collect::<Option<_>>()?;
+        if let Some(folder) = folder.filter(|_| holdings.iter().all(|holding| holding.prices.is_none())) {
+            notices.push(Notice::warning(format!(
+                "No file in {} is named after one of the symbols.",
+                folder.path.display()
+            )));
+        }
         for Holding { symbol, record, .. } in &holdings {
             let named =
                 |notice: &Notice| Notice { text: format!("{symbol}: {}", notice.text), fixes: Vec::new(), ..*notice };

@@ -75,7 +75,7 @@ pub fn growth(log: f64) -> String {
     let decades = log / std::f64::consts::LN_10;
     match decades {
         ..2.0 => format::signed(format::percent(format::rounded(log.exp_m1(), 9))),
-        ..6.0 => format!("×{}", format::significant(log.exp(), 3)),
+        ..4.999 => format!("×{}", format::significant(log.exp(), 3)),
         _ => {
             let power = (decades + 1e-9).floor();
             format!("×{}e{power}", format::significant(10f64.powf(decades - power), 2))

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chrono::{Datelike, NaiveDate};
 
-use crate::market::{DAY, HOUR, MINUTE, SECOND, Series, Time};
+use crate::market::{DAY, HOUR, Interval, MINUTE, SECOND, Series, Time};
 
 const LEAST_SPACING: f32 = 62.0;
 
@@ -67,7 +67,11 @@ pub fn time_ticks(series: &Series, bars: Range<usize>, bar_width: f32) -> Vec<Ti
         let first = if bars.start == 0 && least_bars <= 1.0 { Some(0) } else { next(bars.start.saturating_sub(1)) };
         std::iter::successors(first, |bar| next(*bar)).take(most + 1).collect::<Vec<usize>>()
     };
-    let fitting = STEPS.into_iter().map(at_step).take_while(|found| found.len() <= most).last().unwrap_or_default();
+    let fitting =
+        STEPS.into_iter().map(|step| (step, at_step(step))).take_while(|(_, found)| found.len() <= most).last();
+    let (step, fitting) = fitting.unwrap_or((STEPS[0], Vec::new()));
+    // The first tick after a round minute is labelled with that minute.
+    let has_seconds = series.interval() < Interval::Seconds(60) && matches!(step, Step::Clock(..MINUTE));
     let fitting = if fitting.is_empty() { vec![bars.start.midpoint(bars.end - 1)] } else { fitting };
 
     // The largest period that each bar begins: a year, a month, a day, or none.
@@ -88,9 +92,10 @@ pub fn time_ticks(series: &Series, bars: Range<usize>, bar_width: f32) -> Vec<Ti
     let finest = ranked.last().map_or(0, |last| last.0);
     let mut ticks: Vec<TimeTick> = Vec::new();
     for (rank, bar) in ranked {
-        if ticks.iter().all(|tick| tick.bar.abs_diff(bar) as f64 >= 0.68 * least_bars) {
+        if ticks.iter().all(|tick| tick.bar.abs_diff(bar) as f64 >= if has_seconds { 0.95 } else { 0.68 } * least_bars)
+        {
             let time = series.wall(bar);
-            let has_seconds = series.interval().longest() < MINUTE || time.0 % MINUTE >= SECOND;
+
             let pattern = ["%Y", "%b", "%-d %b", if has_seconds { "%H:%M:%S" } else { "%H:%M" }][rank];
             ticks.push(TimeTick { bar, label: time.written(pattern), is_major: rank < finest });
         }

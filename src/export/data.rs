@@ -58,7 +58,14 @@ fn inert(text: &str) -> Cow<'_, str> {
 
 pub fn table_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
-    writer.write_record(table.headers.iter().map(|header| inert(header).into_owned()))?;
+    // A header that recurs, such as "Ratio", belongs to the column before it.
+    let unique = |(column, header): (usize, &String)| match table.headers[..column].last() {
+        Some(before) if table.headers.iter().filter(|other| *other == header).count() > 1 => {
+            format!("{before}: {header}")
+        }
+        _ => header.clone(),
+    };
+    writer.write_record(table.headers.iter().enumerate().map(|header| inert(&unique(header)).into_owned()))?;
     for row in &table.rows {
         writer.write_record(row.iter().map(|cell| match cell.is_figure {
             true => cell.number.map(|number| denoised(number).to_string()).unwrap_or_default(),

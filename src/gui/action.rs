@@ -78,19 +78,11 @@ impl App {
             Action::Edit(change) => self.edit(change),
             Action::Look(change) => change(&mut self.view),
             Action::Open(sources) => self.open(sources, Purpose::Open),
-            Action::OpenSymbol(symbol, prices) => {
+            Action::OpenSymbol(symbol, None) => self.ask(Need::Files(Purpose::PricesOf(symbol))),
+            Action::OpenSymbol(symbol, Some(prices)) => {
                 let mut document = self.document.clone();
-                if document.inputs.adjustments.symbol.as_ref() != Some(&symbol) {
-                    document.inputs.adjustments = Default::default();
-                }
-                (document.inputs.adjustments.symbol, document.inputs.prices) =
-                    (Some(symbol).filter(|symbol| !symbol.is_empty()), prices);
-                if document.inputs.prices.is_some() {
-                    self.arriving = Some(document);
-                } else {
-                    self.set_document(document);
-                    self.ask(Need::Files(Purpose::Open));
-                }
+                document.inputs.turn_to(symbol, prices);
+                self.arriving = Some(document);
             }
             Action::Reimport(source) => {
                 let is_prices = self.document.inputs.prices.as_ref() == Some(&source);

@@ -10,7 +10,7 @@ use super::{
     command,
     dialogs::{self, Dialog},
     history::History,
-    job::{Job, Same, Watched},
+    job::{Job, NOTICEABLE, Same, Watched},
     loading::{Library, Problem},
     opening::Opening,
     panels::{self, Scratch},
@@ -321,6 +321,10 @@ impl App {
             self.autosave.update_notes(&context, &self.notebook);
         }
         self.was_engaged = context.memory(|memory| memory.focused().is_some()) || egui::Popup::is_any_open(&context);
+        if self.is_busy() {
+            // Work that has become slow must say so, though nothing else moves.
+            context.request_repaint_after(NOTICEABLE / 2);
+        }
         self.set_title();
         self.note_size();
     }

@@ -1,4 +1,4 @@
-//! The jobs of the Strategies screen, which run only while it shows.
+//! The jobs of the Strategies screen. Only the sweep, which is slow, goes on while another page shows.
 
 use std::{ops::Range, sync::Arc};
 
@@ -54,7 +54,8 @@ impl Backtesting {
         let sheet = view.sheet.shown_for(document.trial.strategy);
         if view.screen != Screen::Strategies {
             self.scored.clear();
-            return self.clear();
+            self.reviewed.clear();
+            return self.backtest.clear();
         }
         match document.forecasts.clone().filter(|_| sheet == Sheet::Forecasts) {
             Some(source) => {
@@ -70,8 +71,6 @@ impl Backtesting {
             self.sweep.want_now(context, tried.clone(), |(series, range, trial, year), progress| {
                 Halt::settled(Sweep::new(series, range.clone(), *trial, *year, progress, &Timings::default()))
             });
-        } else {
-            self.sweep.clear();
         }
         self.backtest.want_now(context, tried, |(series, range, trial, year), progress| {
             Halt::settled(

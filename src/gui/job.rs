@@ -89,7 +89,7 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + Sync + 'static> Job<K, V> 
         let (progress, (sender, outcome)) = (Arc::new(Progress::default()), mpsc::channel());
         self.running = Some(Running { input: input.clone(), progress: progress.clone(), outcome });
         (self.given_up, self.behind_since) = (None, Some(Instant::now()));
-        context.request_repaint_after(NOTICEABLE);
+
         let context = context.clone();
         std::thread::spawn(move || {
             let outcome = match catch_unwind(AssertUnwindSafe(|| work(&input, &progress))) {

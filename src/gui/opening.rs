@@ -22,6 +22,8 @@ pub enum Purpose {
     Open,
     AddTrades,
     AddRecord,
+    /// One symbol of the account.
+    PricesOf(String),
     /// In place of a file of the document.
     Replace(Source),
 }
@@ -43,7 +45,11 @@ pub struct Opening {
 
 impl Opening {
     pub fn new(sources: Vec<Source>, purpose: Purpose) -> Self {
-        let kind = matches!(purpose, Purpose::AddTrades | Purpose::AddRecord).then_some(Kind::Trades);
+        let kind = match purpose {
+            Purpose::AddTrades | Purpose::AddRecord => Some(Kind::Trades),
+            Purpose::PricesOf(_) => Some(Kind::Prices),
+            Purpose::Open | Purpose::Replace(_) => None,
+        };
         Self {
             purpose,
             waiting: sources.into(),
@@ -114,6 +120,7 @@ impl Opening {
         let inputs = &mut document.inputs;
         match self.purpose {
             Purpose::AddRecord => document.other_records.extend(trades),
+            Purpose::PricesOf(ref symbol) => inputs.turn_to(symbol.clone(), prices?),
             Purpose::AddTrades => {
                 inputs.trades.retain(|known| trades.iter().all(|new| new.origin != known.origin));
                 inputs.trades.extend(trades);
@@ -136,7 +143,7 @@ impl Opening {
                 }
             }
         }
-        Some((document, matches!(self.purpose, Purpose::Open | Purpose::AddTrades)))
+        Some((document, matches!(self.purpose, Purpose::Open | Purpose::AddTrades | Purpose::PricesOf(_))))
     }
 }
 

@@ -63,11 +63,12 @@ impl App {
     pub(super) fn run(&mut self, command: Command) {
         use Command::*;
         let toggled = |scale: Scale, own: Scale| if own == scale { Scale::Linear } else { scale };
+        let files = if self.view.screen == Screen::Signing { Need::Tapes } else { Need::Files(Purpose::Open) };
         match command {
-            Open => self.ask(Need::Files(Purpose::Open)),
+            Open => self.ask(files),
             OpenPath => {
                 let native = std::mem::replace(&mut self.uses_native_dialogs, false);
-                self.ask(Need::Files(Purpose::Open));
+                self.ask(files);
                 self.uses_native_dialogs = native;
             }
             AddTrades => self.ask(Need::Files(Purpose::AddTrades)),

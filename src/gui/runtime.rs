@@ -246,11 +246,12 @@ impl Runtime {
                 let review_of = |study| Review::new(study, *rules, *assumptions, &Timings::default());
                 let review = review_of(studied.study.clone().ok()?);
                 let own = studied.own.clone().filter(|own| own.record.is_some() && !Arc::ptr_eq(own, &review.study));
+                let own = own.and_then(|own| review_of(Arc::new(own.on(review.study.range.clone()))).real);
                 Some(Reviewed {
                     loaded: studied.loaded.clone(),
                     notices: review.notices(),
                     subject: Subject::new(Arc::new(review))
-                        .beside(own.and_then(|own| review_of(own).real).map(|real| real.performance)),
+                        .beside(own.map(|real| real.performance).filter(|own| !own.positions.is_empty())),
                 })
             },
         );
@@ -364,7 +365,8 @@ impl Runtime {
             }
             for simulation in simulations {
                 match Halt::settled(simulation.run(&own, progress))? {
-                    Ok(study) => contenders.push(Contender { name: simulation.name(), study }),
+                    Ok(study) => contenders
+                        .push(Contender { name: simulation.name(), study: Arc::new(study.on(own.range.clone())) }),
                     Err(refusal) => problems.push(Problem::of(refusal)),
                 }
             }

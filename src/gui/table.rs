@@ -1,6 +1,6 @@
 //! A [`Table`] on screen.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use eframe::egui::{self, Button, Label, RichText, Sense, Ui};
 use egui_extras::{Column, TableBuilder};
@@ -125,18 +125,41 @@ fn header(ui: &mut Ui, title: &str, column: usize, sorting: Option<&mut Sorting>
     }
 }
 
-/// A table that its headers sort. The selected row, and the clicked one that it returns, count in the table's own order.
+/// The selected row, and the clicked one that it returns, count in the table's own order.
 pub fn show(ui: &mut Ui, theme: &Theme, table: &Table, selected: Option<usize>) -> Option<usize> {
-    let id = egui::Id::unique(("sorting", &table.title, &table.headers));
+    let rows = |rows: Range<usize>| Table::new(&table.title, &table.headers, table.rows[rows].to_vec());
+    let edition = egui::Id::unique(ui.ctx().cumulative_pass_nr());
+    show_sorted(ui, theme, table.rows.len(), selected, edition, rows)
+}
+
+/// A table that its headers sort. It is sorted again only when its `edition` changes.
+pub fn show_sorted(
+    ui: &mut Ui,
+    theme: &Theme,
+    count: usize,
+    selected: Option<usize>,
+    edition: egui::Id,
+    rows: impl Fn(Range<usize>) -> Table,
+) -> Option<usize> {
+    let head = rows(0..0);
+    let id = egui::Id::unique(("sorting", &head.title, &head.headers));
     let mut sorting: Sorting = ui.data(|data| data.get_temp(id)).flatten();
-    let mut order: Vec<usize> = (0..table.rows.len()).collect();
-    if let Some((column, is_descending)) = sorting {
-        order.sort_by(|a, b| table.rows[*a][column].compare(&table.rows[*b][column], is_descending));
-    }
-    let selected = order.iter().position(|row| Some(*row) == selected);
-    let clicked = lay_out(ui, theme, order.len(), selected, (order.len() > 2).then_some(&mut sorting), |places| {
-        Table::new(&table.title, &table.headers, order[places].iter().map(|row| table.rows[*row].clone()))
+    let sort = |(column, is_descending): (usize, bool)| {
+        let parts = (0..count).step_by(1024).flat_map(|start| rows(start..count.min(start + 1024)).rows);
+        let cells: Vec<Cell> = parts.map(|mut row| row.swap_remove(column)).collect();
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by(|a, b| cells[*a].compare(&cells[*b], is_descending));
+        Arc::new(order)
+    };
+    let key = edition.with((sorting, count));
+    let kept = ui.data(|data| data.get_temp::<(egui::Id, Option<Arc<Vec<usize>>>)>(id)).filter(|(own, _)| *own == key);
+    let order = kept.map_or_else(|| sorting.map(sort), |(_, order)| order);
+    let row_at = |place: usize| order.as_ref().map_or(place, |order| order[place]);
+    let selected = selected.and_then(|selected| (0..count).position(|place| row_at(place) == selected));
+    let clicked = lay_out(ui, theme, count, selected, (count > 2).then_some(&mut sorting), |places| {
+        Table::new(&head.title, &head.headers, places.map(row_at).flat_map(|row| rows(row..row + 1).rows))
     });
-    ui.data_mut(|data| data.insert_temp(id, sorting));
-    clicked.map(|place| order[place])
+    let clicked = clicked.map(row_at);
+    ui.data_mut(|data| (data.insert_temp(id, sorting), data.insert_temp(id, (key, order))));
+    clicked
 }

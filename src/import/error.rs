@@ -61,10 +61,15 @@ pub enum Fault {
 
 /// The first few of some names.
 pub fn listed(names: &[String]) -> String {
-    const MOST: usize = 30;
-    let shown: Vec<String> =
-        names.iter().filter(|name| !name.is_empty()).take(MOST).map(|name| excerpt(name, 40)).collect();
-    shown.join(", ") + &if names.len() > MOST { format!(" and {} more", names.len() - MOST) } else { String::new() }
+    const MOST_CHARACTERS: usize = 200;
+    let (mut names, mut text) = (names.iter().filter(|name| !name.is_empty()), String::new());
+    while let Some(name) = (text.chars().count() < MOST_CHARACTERS).then(|| names.next()).flatten() {
+        text += &format!("{}{}", if text.is_empty() { "" } else { ", " }, excerpt(name, 40));
+    }
+    match names.count() {
+        0 => text,
+        more => format!("{text} and {more} more"),
+    }
 }
 
 impl Fault {

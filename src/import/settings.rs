@@ -123,6 +123,14 @@ impl Inputs {
         self.prices.iter().chain(&self.trades)
     }
 
+    /// Takes one symbol of the trades, on its prices. What was stated about another symbol says nothing of it.
+    pub fn turn_to(&mut self, symbol: String, prices: Source) {
+        if self.adjustments.symbol.as_ref() != Some(&symbol) {
+            self.adjustments = Adjustments::default();
+        }
+        (self.adjustments.symbol, self.prices) = (Some(symbol).filter(|symbol| !symbol.is_empty()), Some(prices));
+    }
+
     pub fn trade_names(&self) -> Vec<String> {
         self.trades.iter().map(|source| source.origin.name()).collect()
     }

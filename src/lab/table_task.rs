@@ -9,7 +9,10 @@ use super::{
 use crate::{
     import::{Data, DataTable},
     learn::{Features, generator},
-    market::{Notice, format::counted},
+    market::{
+        Notice,
+        format::{counted, significant},
+    },
 };
 
 /// A text column with more values than this names rows, not kinds of them.
@@ -106,8 +109,10 @@ impl Task {
         notices.extend(is_dated.then(|| {
             Notice::remark(format!("{} has dates, so it is tested on later rows only, and never shuffled.", table.file))
         }));
+        let bounds = cut.bounds(&(0..rows.len()).collect::<Vec<_>>());
+        let bounds: Vec<String> = bounds.into_iter().map(|bound| significant(bound, 3)).collect();
         Ok(Self {
-            name: format!("{}: {target} in {} classes", table.file, setup.classes),
+            name: format!("{}: {target} in {} classes, divided near {}", table.file, setup.classes, bounds.join("; ")),
             feature_names,
             class_names: (1..=setup.classes).map(|class| format!("class {class}")).collect(),
             features: Features { columns },

@@ -45,6 +45,11 @@ impl Task {
         matches!(self.subject, Subject::Trading(_))
     }
 
+    /// The bars that are traded, where the task is trading.
+    pub fn tested(&self) -> Option<std::ops::Range<usize>> {
+        if let Subject::Trading(market) = &self.subject { Some(market.tested.clone()) } else { None }
+    }
+
     /// The labels of all rows, and the bounds that turn a predicted number into a class. Bounds come from `train`
     /// alone. A series' labels use no bar from `end` on, and are `None` where they would need one.
     pub(super) fn labels(&self, train: &[usize], end: usize) -> (Vec<Option<Label>>, Vec<f64>) {

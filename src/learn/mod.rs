@@ -20,7 +20,7 @@ pub use baum_welch::fit_markovs;
 pub use boosted::{Boosted, BoostedModel};
 pub use data::{Examples, Features, Predictions, Target, first_largest, mean_and_deviation};
 pub use forest::{Forest, ForestModel};
-pub use markov::{Markov, STATES};
+pub use markov::Markov;
 pub use neighbours::{Neighbours, nearest};
 pub use network::Network;
 pub use scaling::Scaling;

@@ -22,7 +22,7 @@ pub use marks::Marks;
 pub use notebook::{Note, Notebook};
 pub use notice::{DateOrder, Decimal, Fix, Notice, Split};
 pub use policy::{Method, Policy, Preset, Rate, Rules, Sides, TOLERANCE};
-pub use series::{Bars, DateRange, InvalidBars, Series};
+pub use series::{Bars, DateRange, Series};
 pub use tape::{Quotes, Tape};
 pub use time::{DAY, HOUR, MINUTE, SECOND, Time};
 pub use zone::Zone;

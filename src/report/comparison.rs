@@ -8,7 +8,11 @@ use crate::{
 
 /// A row for each record under each policy, and a column for each metric and for its ratio.
 pub fn side_by_side_table(comparison: &SideBySide, metrics: &[Metric]) -> Table {
-    let titles = metrics.iter().flat_map(|metric| [metric.title(), "Ratio"]);
+    let any_open = comparison.columns.iter().any(|column| column.open_return.is_some());
+    let titles = any_open
+        .then_some(super::STILL_OPEN[0])
+        .into_iter()
+        .chain(metrics.iter().flat_map(|metric| [metric.title(), "Ratio"]));
     let row = |column: &Column| {
         let figures = metrics.iter().flat_map(|metric| {
             let ratio = column
@@ -17,11 +21,16 @@ pub fn side_by_side_table(comparison: &SideBySide, metrics: &[Metric]) -> Table 
             [Cell::metric(*metric, column.metrics.get(*metric)), ratio]
         });
         let policy = Cell::text(&column.policy_name).hinted(column.policy.to_string());
-        [policy, Cell::text(&column.record), Cell::count(column.positions)].into_iter().chain(figures).collect()
+        let open = any_open.then(|| Cell::figure(column.open_return, format::percent).hinted(super::STILL_OPEN[1]));
+        [policy, Cell::text(&column.record), Cell::count(column.round_trips)]
+            .into_iter()
+            .chain(open)
+            .chain(figures)
+            .collect()
     };
     Table::new(
         "Side by side",
-        ["Policy", "Record", "Positions"].into_iter().chain(titles),
+        ["Policy", "Record", "Round trips"].into_iter().chain(titles),
         comparison.columns.iter().map(row),
     )
 }

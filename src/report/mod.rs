@@ -26,6 +26,10 @@ use crate::{
     review::{Figure, Metric},
 };
 
+/// The title and the meaning of what stands beside a sum of returns.
+const STILL_OPEN: [&str; 2] =
+    ["Still open", "The return of what is still held, at the last close. The figures for trades leave it out."];
+
 /// What a cell's colour says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]

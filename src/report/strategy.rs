@@ -4,7 +4,7 @@ use super::{Cell, Table};
 use crate::{
     market::{Series, format},
     review::{Metric, Review},
-    strategies::{Backtest, Detail, ForecastScore, Sweep, SweepRow, Walk, YearReturn},
+    strategies::{Backtest, Detail, ForecastScore, Strategy, Sweep, SweepRow, Walk, YearReturn},
 };
 
 /// The result in a few sentences. `review` is of its median run.
@@ -16,6 +16,11 @@ pub fn backtest_sentence(backtest: &Backtest, review: &Review) -> String {
         backtest.trial.name(),
         signed(backtest.account_return())
     );
+    if backtest.trial.strategy == Strategy::BuyAndHold {
+        text += " The first enters a bar later and never sells; the second runs from close to close and pays the cost.";
+    } else if let Some(open) = review.real.as_ref().and_then(|real| real.performance.open_return()) {
+        text += &format!(" Its last trade is still open, at {}.", signed(open));
+    }
     if backtest.runs.len() > 1 {
         let reach: crate::market::Extent = backtest.runs.iter().map(|run| run.account_return).collect();
         text += &format!(

@@ -29,7 +29,13 @@ pub fn metrics_table(review: &Review, with_what_if: bool) -> Table {
         ];
         cells.into_iter().flatten().collect()
     };
-    Table::new("Metrics", headers.into_iter().flatten(), Metric::all().map(row))
+    let mut table = Table::new("Metrics", headers.into_iter().flatten(), Metric::all().map(row));
+    if let Some(real) = real.filter(|real| real.performance.open_return().is_some()) {
+        let open = [&real.performance].into_iter().chain(what_if).map(|own| own.open_return()).chain([None; 3]);
+        let title = Cell::text(super::STILL_OPEN[0]).hinted(super::STILL_OPEN[1]);
+        table.rows.insert(1, [title].into_iter().chain(open.map(|sum| Cell::figure(sum, format::percent))).collect());
+    }
+    table
 }
 
 /// The causes from largest to smallest, then their sum. `None` where the range holds no trade.
@@ -72,8 +78,10 @@ fn in_cents_that_add_up(parts: &[f64], allowed: f64, made: f64) -> (f64, Vec<f64
 
 /// `positions` are some of the optimum's.
 pub fn positions_table(review: &Review, positions: &[Position]) -> Table {
-    let (study, decimals) = (&review.study, review.study.price_decimals());
+    let study = &review.study;
     let row = |position: &Position| {
+        // The early prices of a long history can be a thousandth of the late ones.
+        let decimals = study.price_decimals().max(format::decimals_for(position.open_price, 3));
         vec![
             Cell::side(position.side),
             Cell::text(study.label(position.open_bar)),

@@ -65,9 +65,10 @@ impl Metric {
     pub fn is_good_ratio(self, ratio: f64) -> Option<bool> {
         match self {
             Self::TimeInMarket => None,
-            Self::MaxDrawdown => Some(ratio <= 1.0),
+            // No drawdown at all comes of not trading.
+            Self::MaxDrawdown => (ratio > 0.0).then_some(ratio <= 1.0),
             _ if ratio < 0.0 => Some(false),
-            _ => (ratio >= 0.5).then_some(true),
+            _ => (ratio >= 0.8).then_some(true),
         }
     }
 }

@@ -78,6 +78,11 @@ impl Performance {
         Self { positions, curve, metrics, relative_profit, gross_profit, net_profit }
     }
 
+    /// The sum of returns of the positions that are still open, if there are any.
+    pub fn open_return(&self) -> Option<f64> {
+        self.positions.iter().filter(|position| position.is_open).map(Position::weighted_return).reduce(|a, b| a + b)
+    }
+
     /// The sum of returns, with open positions at the last close.
     pub fn marked_return(&self) -> f64 {
         total(self.positions.iter().map(Position::weighted_return))

@@ -109,8 +109,7 @@ impl PolicyMap {
         let mut out_of_sample = None;
         if study.range.len() >= 4 {
             let (start, end) = (study.range.start, study.range.end);
-            let ledger = study.record.as_ref().map(|record| record.ledger.clone());
-            let half = |bars| grid(&Study::of_bars(study.series.clone(), bars, ledger.clone()));
+            let half = |bars| grid(&study.on(bars));
             let (first, second) = (half(start..start.midpoint(end))?, half(start.midpoint(end)..end)?);
             out_of_sample = best_of(&first).and_then(|chosen @ (row, column, _)| {
                 let (second_half, others) = (second[row][column]?, || second.iter().flatten().flatten());

@@ -22,6 +22,9 @@ pub struct Column {
     pub policy_name: String,
     pub policy: Policy,
     pub positions: usize,
+    pub round_trips: usize,
+    /// What the metrics of trades leave out.
+    pub open_return: Option<f64>,
     pub metrics: Metrics,
     /// To the optimum under the same policy; `None` for the optimum itself.
     pub ratio: Option<Metrics>,
@@ -66,6 +69,13 @@ impl SideBySide {
                     policy_name: policy_name.clone(),
                     policy,
                     positions: performance.positions.len(),
+                    round_trips: performance
+                        .positions
+                        .iter()
+                        .map(|position| position.trip as usize + 1)
+                        .max()
+                        .unwrap_or(0),
+                    open_return: performance.open_return(),
                     metrics: performance.metrics,
                     ratio: (!is_optimum).then(|| performance.metrics.over(&review.optimal.metrics)),
                 };

@@ -37,6 +37,11 @@ impl Study {
         Self { bars_per_year: series.bars_per_year(range.clone()), price_decimals, series, range, record }
     }
 
+    /// The same trades, on other bars of the series.
+    pub fn on(&self, range: Range<usize>) -> Self {
+        Self::of_bars(self.series.clone(), range, self.record.as_ref().map(|record| record.ledger.clone()))
+    }
+
     pub fn close(&self) -> &[f64] {
         &self.series.close()[self.range.clone()]
     }

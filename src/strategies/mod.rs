@@ -9,7 +9,7 @@ mod simple;
 mod simulator;
 mod sweep;
 
-pub use backtest::{Backtest, Detail, Run, YearReturn};
+pub use backtest::{Backtest, Detail, YearReturn};
 pub use forecasts::ForecastScore;
 pub use hmm::Markovs;
 pub use peak_trees::{Round, Walk};

@@ -39,7 +39,7 @@ impl Simulation {
         }
     }
 
-    /// The same bars, with its trades as their record.
+    /// Its trades, on those of the study's bars that it could trade: a model spends the first ones learning.
     pub fn run(&self, study: &Study, progress: &Progress) -> Result<Arc<Study>, Halt> {
         let (series, range, timings) = (&study.series, study.range.clone(), &Timings::default());
         // They change figures, but no fill.
@@ -53,6 +53,7 @@ impl Simulation {
             }
             Self::Model { setup, variant, rules } => {
                 let task = Task::of_trading(study, *rules, assumptions, setup).map_err(Halt::Refused)?;
+                let range = task.tested().unwrap_or(range);
                 let outcome = Experiment::new(task, vec![*variant], setup, progress, timings)?.outcomes.pop();
                 Ok(Arc::new(Study::of_bars(series.clone(), range, outcome.and_then(|outcome| outcome.ledger))))
             }

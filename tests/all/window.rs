@@ -386,7 +386,7 @@ fn act_at_random(seed: u64) {
         }
         window.settle();
         assert!(!window.shows("A calculation failed"));
-        if let Some(review) = window.app().review() {
+        if let Some(review) = window.app().review().filter(|_| window.app().document().reviewed.is_none()) {
             let document = window.app().document();
             assert_eq!(
                 (review.rules, review.study.range.clone()),
@@ -504,7 +504,10 @@ fn the_account_sorts_and_opens_a_symbol() {
         rects.min_by(|a, b| a.top().total_cmp(&b.top())).unwrap().center()
     };
     assert_eq!(window.0.query_all_by_label_contains("wanted").count(), 2, "the open prices are not wanted");
-    window.click("Sort by P&L");
+    window.0.query_all_by_label("Sort by P&L").for_each(|header| header.click());
+    window.settle();
+    let lowest = |symbol| window.0.query_all_by_label(symbol).map(|node| node.rect().top()).fold(0.0, f32::max);
+    assert!(["BBB", "AAPL", "CCC"].map(lowest).is_sorted(), "the round trips");
     assert!(["BBB", "AAPL", "CCC"].map(|symbol| place(&window, symbol).y).is_sorted());
     let pos = place(&window, "AAPL");
     window.move_to(pos);
@@ -518,6 +521,12 @@ fn the_account_sorts_and_opens_a_symbol() {
     }
     window.settle();
     assert_eq!(window.app().view().screen, Screen::Review);
+    let before = window.app().document().clone();
+    window.0.state_mut().apply(Action::OpenSymbol("BBB".into(), None));
+    window.settle();
+    assert!(window.shows("Open the prices of BBB"));
+    window.key(Key::Escape);
+    assert_eq!(*window.app().document(), before, "nothing changes until its prices are chosen");
 }
 
 #[test]

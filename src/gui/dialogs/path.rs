@@ -31,6 +31,8 @@ impl Need {
             Self::Files(Purpose::AddTrades) => "Add another export of trades".into(),
             Self::Files(Purpose::AddRecord) => "Add a record to compare".into(),
             Self::Files(Purpose::Replace(source)) => format!("Where is {}?", source.origin.name()),
+            Self::Files(Purpose::PricesOf(symbol)) if symbol.is_empty() => "Open the prices of these trades".into(),
+            Self::Files(Purpose::PricesOf(symbol)) => format!("Open the prices of {symbol}"),
             Self::Folder => "Choose the folder of prices".into(),
             Self::Forecasts => "Open a table of forecasts".into(),
             Self::LabTable => "Open a table to learn from".into(),
@@ -85,7 +87,7 @@ impl Asking {
 fn pick(need: &Need, start: &Path) -> Option<Vec<PathBuf>> {
     let (dialog, since) = (rfd::FileDialog::new().set_title(need.title()), Instant::now());
     let picked = match need {
-        Need::Files(Purpose::Replace(_)) | Need::Forecasts | Need::LabTable => {
+        Need::Files(Purpose::Replace(_) | Purpose::PricesOf(_)) | Need::Forecasts | Need::LabTable => {
             dialog.set_directory(start).pick_file().map(|path| vec![path])
         }
         Need::Files(_) | Need::Tapes => dialog.set_directory(start).pick_files(),

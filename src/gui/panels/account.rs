@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Align, Button, Frame, Label, Layout, Panel, PointerButton, RichText, Ui};
+use eframe::egui::{Align, Button, Frame, Id, Label, Layout, Panel, PointerButton, RichText, Ui};
 
 use crate::{
     account::{Holding, Overview},
@@ -106,7 +106,8 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
                     actions.extend(ui.add(Button::new(title).selected(true)).clicked().then_some(action));
                 }
             });
-            table::show_long(ui, &theme, count, None, |rows| account_trips_table(trips(holdings, rows)));
+            let edition = Id::unique((holdings.as_ptr(), holdings.len()));
+            table::show_sorted(ui, &theme, count, None, edition, |rows| account_trips_table(trips(holdings, rows)));
         });
     Frame::new().inner_margin(12).show(ui, |ui| {
         ui.horizontal(|ui| {

@@ -175,7 +175,7 @@ fn controls(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
             let outcomes = review.real.as_ref().map(|real| real.outcomes.as_slice()).unwrap_or_default();
             let count = |breach| outcomes.iter().filter(|outcome| outcome.breach == breach).count();
             let (all, limit) = (crate::market::format::counted(outcomes.len(), "round trip"), Rate(review.policy().max_drawdown));
-            say(ui, format!("Held past the maximum drawdown of {limit}, of {all}: {} on a close, and {} only within a bar. Click one to see it.", count(Breach::OnClose), count(Breach::WithinBar)));
+            say(ui, format!("Held past the maximum drawdown of {limit}, of {all}: {} on a close, and {} only within a bar. The limit counts from the best close and this chart from the entry, so a breach can lie inside the line. Click one to see it.", count(Breach::OnClose), count(Breach::WithinBar)));
         }
         Tab::WhatIf => {
             exit_rule(app, ui, actions);

@@ -143,7 +143,8 @@ fn findings(app: &App, ui: &mut Ui, experiment: &Experiment, is_current: bool, a
             _ => {}
         }
         if app.view.lab_page == LabPage::Results {
-            ui.weak("Click a row. Green is steadily better than the baseline, and red steadily worse.");
+            let trades = if experiment.task.is_trading() { " The baseline's return is buy-and-hold's." } else { "" };
+            ui.weak(format!("Click a row. Green is steadily better than the baseline, and red worse.{trades}"));
         }
     });
 }

@@ -10,6 +10,9 @@ use crate::{
     workspace::{Simulation, Tab},
 };
 
+/// The height that a table leaves to the chart above it.
+const LEAST_CHART: f32 = 200.0;
+
 pub fn show(app: &App, ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
     let area = ui.available_rect_before_wrap().round_to_pixels(1.0);
     let response = ui.allocate_rect(area, Sense::CLICK);
@@ -38,7 +41,7 @@ pub fn table_under(app: &App, ui: &mut Ui, table: &Table, share: f32, selected: 
     let panel = Panel::bottom(egui::Id::unique(("under a chart", &table.title)))
         .resizable(true)
         .default_size(most * share)
-        .size_range(60.0..=(most * 0.8).max(60.0));
+        .size_range(60.0..=(most - LEAST_CHART).max(most * 0.3).max(60.0));
     panel.show(ui, |ui| table::show(ui, &app.theme(), table, selected)).inner
 }
 
@@ -55,7 +58,7 @@ pub fn table_beside(app: &App, ui: &mut Ui, table: &Table) {
         texts.map(|text| table::text_width(ui, text)).fold(0.0, f32::max) + 14.0 + ui.spacing().item_spacing.x
     };
     let width = (0..table.headers.len()).map(widest).sum::<f32>() + 48.0;
-    if ui.available_width() - width < 540.0 {
+    if ui.available_width() - width < 380.0 {
         table_under(app, ui, table, 0.34, None);
     } else {
         let panel = Panel::right(egui::Id::unique(("beside a chart", &table.title))).resizable(false).exact_size(width);

@@ -80,7 +80,8 @@ pub fn export(app: &App) -> Option<Export> {
 
 pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
     let (jobs, shown, strategy) = (&app.runtime.backtesting, sheet(app), app.document.trial.strategy);
-    let is_stale = jobs.backtest.is_slow() && shown != Sheet::Forecasts || jobs.sweep.is_slow();
+    let is_stale =
+        jobs.backtest.is_slow() && shown != Sheet::Forecasts || jobs.sweep.is_slow() && shown == Sheet::Sweep;
     Frame::new().inner_margin(10).show(ui, |ui| {
         let sheets = Sheet::all().filter(|sheet| sheet.shown_for(strategy) == *sheet);
         widgets::wrapped_beside(

@@ -96,15 +96,14 @@ fn skill(app: &App, ui: &mut Ui, review: &Review) {
 fn metrics(app: &App, ui: &mut Ui, review: &Review) {
     let (theme, table) = (app.theme(), metrics_table(review, app.document.look.shows(Layer::WhatIf)));
     let shows_all = app.scratch.shows_all_metrics.get() || review.real.is_none();
-    let mut rows: Vec<Vec<Cell>> = Metric::all()
-        .zip(&table.rows)
-        .filter(|(metric, _)| shows_all || HEADLINE_METRICS.contains(metric))
-        .map(|(_, row)| row.clone())
-        .collect();
+    let is_folded = |row: &&Vec<Cell>| {
+        !shows_all && Metric::all().any(|metric| metric.title() == row[0].text && !HEADLINE_METRICS.contains(&metric))
+    };
+    let mut rows: Vec<Vec<Cell>> = table.rows.iter().filter(|row| !is_folded(row)).cloned().collect();
     let least = if table.headers.len() > 3 { 40.0 } else { 72.0 };
     let width = |column: usize| {
         let texts = rows.iter().map(|row| &row[column].text).chain([&table.headers[column]]);
-        (texts.map(|text| table::text_width(ui, text)).fold(0.0, f32::max) + 7.0).max(least)
+        (texts.map(|text| table::text_width(ui, text)).fold(0.0, f32::max) + 10.0).max(least)
     };
     let mut widths: Vec<f32> = (1..table.headers.len()).map(width).collect();
     widths.insert(0, (ui.available_width() - widths.iter().sum::<f32>()).max(30.0));
