@@ -190,7 +190,7 @@ impl<'a> Scanner<'a> {
         };
         // What may follow is the zone's name, as in `+0000 UTC` and `+01:00[Europe/Paris]`.
         let is_whole = !self.0.starts_with(|c: char| c.is_ascii_digit() || ":-.".contains(c));
-        (hours < 24 && minutes < 60 && is_whole).then_some(Some(sign * (hours * 3600 + minutes * 60) as i32))
+        (hours < 24 && minutes < 60 && is_whole).then(|| Some(sign * (hours * 3600 + minutes * 60) as i32))
     }
 }
 

@@ -114,6 +114,9 @@ fn times_are_read_in_every_form() {
         ["2024-03-14", "2024-03-15"]
     );
     assert_eq!(times(&prices("date,close\n31-Dec-65,1\n").unwrap()), ["1965-12-31"]);
+    for vast in ["09:30:00+01:322320000", "09:30:999999999"] {
+        assert_eq!(hindsight::import::typed_time(&format!("2024-03-13 {vast}")), None);
+    }
 }
 
 #[test]
