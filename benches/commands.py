@@ -112,7 +112,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             for name, arguments in GROUPS[group](np.random.default_rng(options.seed), Path(folder)):
                 run = hindsight(*arguments)
-                if run.seconds < 1:
+                if run.seconds < 10:
                     run = min([run, hindsight(*arguments), hindsight(*arguments)], key=lambda run: run.seconds)
                 longest = sorted(run.stages.items(), key=lambda stage: -stage[1])[:3]
                 stages = ", ".join(f"{stage} {seconds:.3f}" for stage, seconds in longest)

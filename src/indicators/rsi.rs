@@ -16,23 +16,35 @@ pub fn rsi(close: &[f64], period: usize) -> Vec<f64> {
         let first = period + index * block;
         // Sums stand in for the averages: the ratio is the same, and a step is one multiplication shorter.
         let (start, keep_first) = if index == 0 { (0, 1.0) } else { (first - memory, keep) };
-        let mut sums = close[start..=first].windows(2).fold([0.0; 2], |sums, pair| smoothed(sums, pair, keep_first));
+        let warm = |sums, pair: &[f64]| smoothed(sums, keep_first, moves(pair[1] - pair[0]));
+        let mut sums = close[start..=first].windows(2).fold([0.0; 2], warm);
         values[0] = strength(sums);
-        for (value, pair) in values[1..].iter_mut().zip(close[first..].windows(2)) {
-            sums = smoothed(sums, pair, keep);
-            *value = strength(sums);
+        // Two bars make one step, so that only every second bar waits for the sums before it.
+        let (pairs, last) = values[1..].as_chunks_mut::<2>();
+        for (values, closes) in pairs.iter_mut().zip(close[first..].windows(3).step_by(2)) {
+            let (one, other) = (moves(closes[1] - closes[0]), moves(closes[2] - closes[1]));
+            let between = smoothed(sums, keep, one);
+            sums = smoothed(sums, keep * keep, smoothed(one, keep, other));
+            *values = [strength(between), strength(sums)];
+        }
+        for (value, pair) in last.iter_mut().zip(close[first + 2 * pairs.len()..].windows(2)) {
+            *value = strength(smoothed(sums, keep, moves(pair[1] - pair[0])));
         }
     });
     values
 }
 
 #[inline(always)]
-fn smoothed([gain, movement]: [f64; 2], pair: &[f64], keep: f64) -> [f64; 2] {
-    let change = pair[1] - pair[0];
-    [gain * keep + 0.5 * (change + change.abs()), movement * keep + change.abs()]
+fn moves(change: f64) -> [f64; 2] {
+    [if change > 0.0 { change } else { 0.0 }, change.abs()]
+}
+
+#[inline(always)]
+fn smoothed([gain, movement]: [f64; 2], keep: f64, [rise, step]: [f64; 2]) -> [f64; 2] {
+    [gain * keep + rise, movement * keep + step]
 }
 
 #[inline(always)]
 fn strength([gain, movement]: [f64; 2]) -> f64 {
-    if movement > 0.0 { 100.0 * (gain / movement) } else { 50.0 }
+    std::hint::select_unpredictable(movement > 0.0, 100.0 * (gain / movement), 50.0)
 }

@@ -9,6 +9,7 @@ use crate::{
 };
 
 const MOST_SHIFTS: usize = 10_000;
+const SHIFTS_TOGETHER: usize = 16;
 const SIGNIFICANT: f64 = 0.05;
 
 /// For one side and each bar: twice the number of rising minimum returns at which it is positive, plus 1 if it is
@@ -24,29 +25,26 @@ type Tally = Vec<(u32, u32)>;
 
 /// For each shift, a test at each minimum return. Neighbouring shifts read nearby bars, so they are counted together.
 fn tallies(grades: &Grades, entries: &[Vec<usize>; 2], levels: usize, shifts: &[usize]) -> Vec<Tally> {
-    let mut counts = vec![[0u32; 256]; shifts.len()];
+    let mut counts = [[0u32; SHIFTS_TOGETHER]; 256];
     for (grades, entries) in grades.iter().zip(entries) {
         for bar in entries {
-            let (ahead, wrapped) = shifts.split_at(shifts.partition_point(|shift| bar + shift < grades.len()));
-            let mut count = |(counts, landed): (&mut [u32; 256], usize)| counts[usize::from(grades[landed])] += 1;
-            counts.iter_mut().zip(ahead.iter().map(|shift| bar + shift)).for_each(&mut count);
-            counts[ahead.len()..]
-                .iter_mut()
-                .zip(wrapped.iter().map(|shift| bar + shift - grades.len()))
-                .for_each(count);
+            for (at, landed) in (0..SHIFTS_TOGETHER).zip(shifts.iter().map(|shift| bar + shift)) {
+                let round = if landed < grades.len() { landed } else { landed - grades.len() };
+                counts[usize::from(grades[round])][at] += 1;
+            }
         }
     }
     let all = (entries[0].len() + entries[1].len()) as u32;
-    let tally = |counts: &[u32; 256]| {
+    let tally = |at: usize| {
         let (mut hits, mut undecided) = (all, 0);
         let at_level = |level: usize| {
-            hits -= counts[2 * level] + counts[2 * level + 1];
-            undecided += counts[2 * level + 1];
+            hits -= counts[2 * level][at] + counts[2 * level + 1][at];
+            undecided += counts[2 * level + 1][at];
             (hits, all - undecided)
         };
         (0..levels).map(at_level).collect()
     };
-    counts.iter().map(tally).collect()
+    (0..shifts.len()).map(tally).collect()
 }
 
 /// One side's entries and outlooks as bits, so that a step judges the entries of 64 bars at once.
@@ -153,8 +151,10 @@ impl Skill {
             false => 1 + index,
         };
         let shifts: Vec<usize> = (0..possible.min(MOST_SHIFTS)).map(shift).collect();
-        let shifted: Vec<Vec<Tally>> =
-            shifts.par_chunks(64).map(|shifts| progress.wanted().map(|()| tallies(shifts))).collect::<Option<_>>()?;
+        let shifted: Vec<Vec<Tally>> = shifts
+            .par_chunks(SHIFTS_TOGETHER)
+            .map(|shifts| progress.wanted().map(|()| tallies(shifts)))
+            .collect::<Option<_>>()?;
         let rate = |(hits, decided): (u32, u32)| (decided > 0).then(|| f64::from(hits) / f64::from(decided));
         let test = |(level, observed): (usize, (u32, u32))| {
             let hit_rate = rate(observed)?;
