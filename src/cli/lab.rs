@@ -44,9 +44,9 @@ pub struct LabArgs {
     /// [default: all]
     #[arg(long, value_delimiter = ',')]
     learner: Vec<LearnerKind>,
-    /// [default: both]
-    #[arg(long)]
-    approach: Option<Approach>,
+    /// Predict the decision (classification) or the number (regression)
+    #[arg(long, default_value = "both", value_parser = ["classification", "regression", "both"])]
+    approach: String,
     /// The folds of a table, or the test blocks of prices
     #[arg(long, default_value_t = Setup::default().folds)]
     folds: usize,
@@ -74,7 +74,8 @@ pub struct LabArgs {
 impl LabArgs {
     /// One for each number of classes.
     fn setups(&self) -> Result<Vec<Setup>, Stop> {
-        let Self { approach, costs, smote, tune, folds, seed, repeats, horizon, predict: goal, .. } = *self;
+        let approach = <Approach as clap::ValueEnum>::from_str(&self.approach, false).ok();
+        let Self { costs, smote, tune, folds, seed, repeats, horizon, predict: goal, .. } = *self;
         self.output.as_deref().map(ImageFormat::of).transpose()?;
         if !Score::paired(self.target.is_empty()).any(|score| score == self.score) {
             return Err(Stop::BadUsage(

@@ -3,8 +3,14 @@
 use std::{
     io::{self, BufWriter},
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{
+        Arc,
+        mpsc::{self, RecvTimeoutError},
+    },
+    time::Duration,
 };
+
+use indicatif::ProgressBar;
 
 use super::{
     Stop,
@@ -30,9 +36,21 @@ pub struct Run<'a> {
     pub out: BufWriter<io::Stdout>,
 }
 
-/// Nothing cancels work on the command line, so it always has a result.
+/// Nothing cancels work on the command line, so it always has a result. At a terminal, slow work shows a bar.
 pub fn finished<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Stop> {
-    work(&Progress::default()).ok_or_else(|| Notice::warning("There is nothing to work on.").into())
+    let (progress, (working, ended)) = (&Progress::default(), mpsc::channel::<()>());
+    let result = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let bar = ProgressBar::new(100);
+            while ended.recv_timeout(Duration::from_millis(400)) == Err(RecvTimeoutError::Timeout) {
+                progress.fraction().into_iter().for_each(|done| bar.set_position((100.0 * done) as u64));
+            }
+            bar.finish_and_clear();
+        });
+        let _working = working;
+        work(progress)
+    });
+    result.ok_or_else(|| Notice::warning("There is nothing to work on.").into())
 }
 
 impl Run<'_> {

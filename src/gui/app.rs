@@ -172,7 +172,8 @@ impl App {
 
     /// The selected round trip, as an index into the record on screen.
     pub(super) fn selected_trip(&self) -> Option<usize> {
-        self.review()?.study.record.as_ref()?.trips.iter().position(|trip| Some(trip.first_fill) == self.view.selected)
+        let selected = self.view.selected?;
+        self.review()?.study.record.as_ref()?.trips.iter().position(|trip| trip.first_fill == selected)
     }
 
     pub(super) fn is_opening(&self) -> bool {

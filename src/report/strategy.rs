@@ -18,7 +18,7 @@ pub fn backtest_sentence(backtest: &Backtest, review: &Review) -> String {
     );
     if backtest.trial.strategy == Strategy::BuyAndHold {
         text += " The first enters a bar later and never sells; the second runs from close to close and pays the cost.";
-    } else if let Some(open) = review.real.as_ref().and_then(|real| real.performance.open_return()) {
+    } else if let Some(open) = review.real.as_ref().and_then(|real| real.performance.open_return) {
         text += &format!(" Its last trade is still open, at {}.", signed(open));
     }
     if backtest.runs.len() > 1 {

@@ -30,8 +30,8 @@ pub fn metrics_table(review: &Review, with_what_if: bool) -> Table {
         cells.into_iter().flatten().collect()
     };
     let mut table = Table::new("Metrics", headers.into_iter().flatten(), Metric::all().map(row));
-    if let Some(real) = real.filter(|real| real.performance.open_return().is_some()) {
-        let open = [&real.performance].into_iter().chain(what_if).map(|own| own.open_return()).chain([None; 3]);
+    if let Some(real) = real.filter(|real| real.performance.open_return.is_some()) {
+        let open = [&real.performance].into_iter().chain(what_if).map(|own| own.open_return).chain([None; 3]);
         let title = Cell::text(super::STILL_OPEN[0]).hinted(super::STILL_OPEN[1]);
         table.rows.insert(1, [title].into_iter().chain(open.map(|sum| Cell::figure(sum, format::percent))).collect());
     }

@@ -164,7 +164,7 @@ impl Review {
             return verdict.sentence();
         }
         let opening = if self.real.is_some() { "None of your trades opens in this range. " } else { "" };
-        let sum = self.optimal.marked_return();
+        let sum = self.optimal.marked_return;
         match self.optimal.positions.len() {
             0 => format!("{opening}This policy allowed no trade."),
             count => format!(

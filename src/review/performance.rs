@@ -27,6 +27,9 @@ pub struct Performance {
     /// Money, over closed positions.
     pub gross_profit: f64,
     pub net_profit: f64,
+    /// The sum of returns with open positions at the last close, and the part of those, if there are any.
+    pub marked_return: f64,
+    pub open_return: Option<f64>,
 }
 
 impl Performance {
@@ -75,17 +78,10 @@ impl Performance {
         });
         let gross_profit = total(closed().map(Position::gross_profit));
         let net_profit = total(closed().map(Position::net_profit));
-        Self { positions, curve, metrics, relative_profit, gross_profit, net_profit }
-    }
-
-    /// The sum of returns of the positions that are still open, if there are any.
-    pub fn open_return(&self) -> Option<f64> {
-        self.positions.iter().filter(|position| position.is_open).map(Position::weighted_return).reduce(|a, b| a + b)
-    }
-
-    /// The sum of returns, with open positions at the last close.
-    pub fn marked_return(&self) -> f64 {
-        total(self.positions.iter().map(Position::weighted_return))
+        let marked_return = total(positions.iter().map(Position::weighted_return));
+        let open = positions.iter().filter(|position| position.is_open);
+        let open_return = open.map(Position::weighted_return).reduce(|sum, own| sum + own);
+        Self { positions, curve, metrics, relative_profit, gross_profit, net_profit, marked_return, open_return }
     }
 }
 

@@ -75,7 +75,7 @@ impl SideBySide {
                         .map(|position| position.trip as usize + 1)
                         .max()
                         .unwrap_or(0),
-                    open_return: performance.open_return(),
+                    open_return: performance.open_return,
                     metrics: performance.metrics,
                     ratio: (!is_optimum).then(|| performance.metrics.over(&review.optimal.metrics)),
                 };

@@ -25,7 +25,7 @@ type Tally = Vec<(u32, u32)>;
 
 /// For each shift, a test at each minimum return. Neighbouring shifts read nearby bars, so they are counted together.
 fn tallies(grades: &Grades, entries: &[Vec<usize>; 2], levels: usize, shifts: &[usize]) -> Vec<Tally> {
-    let mut counts = [[0u32; SHIFTS_TOGETHER]; 256];
+    let mut counts = vec![[0u32; SHIFTS_TOGETHER]; 2 * levels + 2];
     for (grades, entries) in grades.iter().zip(entries) {
         for bar in entries {
             for (at, landed) in (0..SHIFTS_TOGETHER).zip(shifts.iter().map(|shift| bar + shift)) {

@@ -26,8 +26,8 @@ impl Verdict {
         Some(Self {
             stake,
             made,
-            allowed: optimal.marked_return() * stake,
-            sizing: real.marked_return() * stake - made,
+            allowed: optimal.marked_return * stake,
+            sizing: real.marked_return * stake - made,
             open_trips: record.trips.iter().filter(|trip| trip.is_open()).count(),
             open_profit,
         })

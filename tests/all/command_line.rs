@@ -262,7 +262,7 @@ fn a_strategy_is_judged_at_the_cost_and_the_rate_that_were_set() {
     assert_eq!(json(&folder, "backtest buy-and-hold AAPL.csv")["policy"]["cost"], json!(0.005));
     assert!(output(&folder, "backtest buy-and-hold AAPL.csv").contains("\n Still open "));
     let sharpe = |options: &str| {
-        json(&folder, &format!("forecast AAPL.csv --learner tree --folds 2 {options}"))["baseline"]["sharpe"].as_f64()
+        json(&folder, &format!("forecast AAPL.csv --learner tree --approach both --folds 2 {options}"))["baseline"]["sharpe"].as_f64()
     };
     assert!(sharpe("--risk-free 50%").unwrap() < sharpe("").unwrap());
 }

@@ -35,7 +35,7 @@ proptest! {
         let review = review(&close, Some(executions(&close, &orders)), rules);
         let real = review.real.as_ref().unwrap();
         let causes: Vec<f64> = Cause::all().filter_map(|cause| real.gap.returns(cause)).collect();
-        assert_near(causes.iter().sum(), review.optimal.marked_return() - real.performance.marked_return());
+        assert_near(causes.iter().sum(), review.optimal.marked_return - real.performance.marked_return);
         causes.iter().zip(literal::gap(&close, &review.optimal.positions, &real.performance.positions)).for_each(|(got, wanted)| assert_near(*got, wanted));
         if let Some((verdict, (table, _))) = review.verdict().zip(gap_table(&review)) {
             assert_near(Cause::all().map(|cause| verdict.money_for(&real.gap, cause)).sum(), verdict.allowed - verdict.made);
@@ -85,7 +85,7 @@ proptest! {
                     MapFigure::Optimum => review.optimal.metrics.get(Metric::TotalReturn).ok(),
                     MapFigure::Ratio => real.ratio.get(Metric::TotalReturn).ok(),
                     MapFigure::Edge => skill(&review).map(|skill| skill.hit_rate - skill.chance_rate),
-                    MapFigure::WhatIf => Some(real.what_if.marked_return()),
+                    MapFigure::WhatIf => Some(real.what_if.marked_return),
                 };
                 prop_assert_eq!(map.values[row][column].is_some(), wanted.is_some());
                 map.values[row][column].zip(wanted).into_iter().for_each(|(got, wanted)| assert_near(got, wanted));
@@ -106,7 +106,7 @@ fn the_out_of_sample_cell_is_chosen_on_the_first_half_alone() {
         let rules =
             Rules { min_return: check.chosen.min_return, max_drawdown: check.chosen.max_drawdown, ..Rules::default() };
         let halves = [&review.study.close()[..200], &review.study.close()[200..]]
-            .map(|half| crate::support::review(half, None, rules).optimal.marked_return());
+            .map(|half| crate::support::review(half, None, rules).optimal.marked_return);
         assert_near(check.chosen.value, halves[0]);
         assert_near(check.second_half, halves[1]);
     };

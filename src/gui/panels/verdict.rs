@@ -42,7 +42,7 @@ pub fn show(app: &App, ui: &mut Ui, actions: &mut Vec<Action>) {
                 format!("of {}{share}", format::money(verdict.allowed)),
             )
         }
-        None => (format::percent(review.optimal.marked_return()), theme.text, "was there to be had".into()),
+        None => (format::percent(review.optimal.marked_return), theme.text, "was there to be had".into()),
     };
     ui.horizontal_wrapped(|ui| {
         ui.label(bold(headline, 24.0).color(color(tone)));
