@@ -95,7 +95,6 @@ pub fn time_ticks(series: &Series, bars: Range<usize>, bar_width: f32) -> Vec<Ti
         if ticks.iter().all(|tick| tick.bar.abs_diff(bar) as f64 >= if has_seconds { 0.95 } else { 0.68 } * least_bars)
         {
             let time = series.wall(bar);
-
             let pattern = ["%Y", "%b", "%-d %b", if has_seconds { "%H:%M:%S" } else { "%H:%M" }][rank];
             ticks.push(TimeTick { bar, label: time.written(pattern), is_major: rank < finest });
         }

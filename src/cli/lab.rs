@@ -8,7 +8,7 @@ use super::{
     Stop,
     args::Picture,
     print,
-    run::{Run, finished},
+    run::{Run, finished_or_refused},
 };
 use crate::{
     chart::{self, Caption},
@@ -16,7 +16,6 @@ use crate::{
     import::DataTable,
     lab::{Approach, Experiment, Goal, LearnerKind, Outcome, Ranking, Score, Setup, Task},
     market::Rate,
-    progress::Halt,
     report,
 };
 
@@ -151,9 +150,7 @@ impl Run<'_> {
             }
         }
         let run = |(task, setup): (Task, &Setup)| {
-            Ok(finished(|progress| {
-                Halt::settled(Experiment::new(task, setup.variants(), setup, progress, self.timings))
-            })??)
+            finished_or_refused(|progress| Experiment::new(task, setup.variants(), setup, progress, self.timings))
         };
         tasks.into_iter().map(run).collect()
     }

@@ -22,7 +22,7 @@ use crate::{
     import::TradeFile,
     market::{DateRange, Notice, Rules},
     opened::Opened,
-    progress::{Progress, Timings},
+    progress::{Halt, Progress, Timings},
     review::Study,
     workspace::Home,
 };
@@ -51,6 +51,11 @@ pub fn finished<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Stop>
         work(progress)
     });
     result.ok_or_else(|| Notice::warning("There is nothing to work on.").into())
+}
+
+/// [`finished`], for work that may refuse its input.
+pub fn finished_or_refused<T>(work: impl FnOnce(&Progress) -> Result<T, Halt>) -> Result<T, Stop> {
+    Ok(finished(|progress| Halt::settled(work(progress)))??)
 }
 
 impl Run<'_> {

@@ -6,11 +6,10 @@ use serde_json::{Map, json};
 
 use super::{
     Stop, print,
-    run::{Run, finished},
+    run::{Run, finished_or_refused},
 };
 use crate::{
     export::{Dataset, Format, write_file},
-    progress::Halt,
     report,
     signing::{Rule, Signing, TOP_FEATURES},
     workspace::Home,
@@ -39,9 +38,8 @@ impl Run<'_> {
             args.files.iter().flat_map(|path| self.shared.import.inputs(Some(path), &[]).prices).collect();
         let importer = Home::of_user().importer()?;
         let (tapes, notices) = self.timings.time("read", || importer.tapes(&sources))?;
-        let signing = finished(|progress| {
-            Halt::settled(Signing::new(tapes, &args.rule, args.top.into(), progress, self.timings))
-        })??;
+        let signing =
+            finished_or_refused(|progress| Signing::new(tapes, &args.rule, args.top.into(), progress, self.timings))?;
         let notices = print::notices(notices.into_iter().chain(signing.notices.clone()));
         if let Some((path, format)) = args.output.as_ref().zip(format) {
             write_file(path, &args.files, |out| Dataset::signed(&signing.tapes).write(format, out))?;

@@ -8,7 +8,7 @@ use super::{
     Stop,
     args::Picture,
     print,
-    run::{Run, finished},
+    run::{Run, finished, finished_or_refused},
 };
 use crate::{
     chart::{self, Caption},
@@ -16,7 +16,6 @@ use crate::{
     import::DataTable,
     market::{Fill, Notebook},
     opened::Opened,
-    progress::Halt,
     report,
     review::{Judgement, Review, Study},
     strategies::{Backtest, Costs, Detail, ForecastScore, Models, Strategy, Sweep, Symbols, TreeInputs, Trial},
@@ -114,16 +113,10 @@ pub struct BacktestArgs {
 
 impl Run<'_> {
     pub(super) fn run_trial(&self, study: &Study, trial: Trial) -> Result<Backtest, Stop> {
-        Ok(finished(|progress| {
-            Halt::settled(Backtest::new(
-                &study.series,
-                study.range.clone(),
-                trial,
-                self.shared.policy.assumptions().year(study),
-                progress,
-                self.timings,
-            ))
-        })??)
+        let year = self.shared.policy.assumptions().year(study);
+        finished_or_refused(|progress| {
+            Backtest::new(&study.series, study.range.clone(), trial, year, progress, self.timings)
+        })
     }
 
     pub(super) fn backtest(&mut self, args: &BacktestArgs) -> Result<(), Stop> {
@@ -167,16 +160,10 @@ impl Run<'_> {
         if args.strategy != Strategy::Hmm {
             return Err(Stop::BadUsage("--sweep goes with the strategy hmm.".into()));
         }
-        let sweep = finished(|progress| {
-            Halt::settled(Sweep::new(
-                &study.series,
-                study.range.clone(),
-                trial,
-                self.shared.policy.assumptions().year(study),
-                progress,
-                self.timings,
-            ))
-        })??;
+        let year = self.shared.policy.assumptions().year(study);
+        let sweep = finished_or_refused(|progress| {
+            Sweep::new(&study.series, study.range.clone(), trial, year, progress, self.timings)
+        })?;
         if let Some(path) = &args.output {
             self.write_chart(path, &args.picture, Caption::of_trial(study, &trial), &opened.paths(), |page| {
                 chart::pairs_chart(page, &sweep)

@@ -189,6 +189,7 @@ impl<K: Clone + PartialEq + Send + 'static, V: Send + Sync + 'static> Watched fo
             }
         }
     }
+
     fn is_running(&self) -> bool {
         self.running.is_some()
     }

@@ -53,7 +53,7 @@ impl App {
         told(match self.view.sheet.shown_for(self.document.trial.strategy) {
             Sheet::Forecasts => jobs.scored.last().map(|outcome| outcome.as_ref().map(|scored| &*scored.notices)),
             Sheet::Sweep => jobs.sweep.last().map(|outcome| outcome.as_ref().map(|_| [].as_slice())),
-            _ => jobs.backtest.last().map(|outcome| outcome.as_ref().map(|backtest| &*backtest.notices)),
+            _ => jobs.backtest.last().map(|outcome| outcome.as_ref().map(|backtest| backtest.notices())),
         })
     }
 }

@@ -29,6 +29,7 @@ impl Numbers {
     pub fn entry(value: f64) -> f64 {
         if value.abs() >= 1e100 { f64::INFINITY } else { value }
     }
+
     pub fn get(&self, row: usize) -> Result<Option<f64>, Fault> {
         match self.values[row] {
             f64::INFINITY => Err(Fault::NotANumber),

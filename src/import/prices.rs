@@ -193,6 +193,7 @@ impl RowCheck<'_, '_> {
         let places: Vec<(usize, Option<usize>)> = used.map(|at| (*at, place_of(*at))).collect();
         places.iter().any(|(_, place)| place.is_some()) && places.iter().any(|(at, place)| *place != Some(*at))
     }
+
     fn usable_rows(&self, of_symbol: Option<&[bool]>, skips: &mut Skips) -> Result<Vec<usize>, ImportError> {
         let (columns, closes) = (self.columns, &self.numbers[0]);
         let mut rows = Vec::with_capacity(closes.values.len());

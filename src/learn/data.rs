@@ -34,9 +34,20 @@ impl Target {
     }
 }
 
-/// The place of the first of the largest values.
+/// The first of the largest values, with its place.
+pub(super) fn largest(values: impl Iterator<Item = f64>) -> (usize, f64) {
+    let mut best = (0, f64::NEG_INFINITY);
+    for (place, value) in values.enumerate() {
+        if value > best.1 {
+            std::hint::cold_path();
+            best = (place, value);
+        }
+    }
+    best
+}
+
 pub fn first_largest(values: impl Iterator<Item = f64>) -> usize {
-    values.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |best| best.0)
+    largest(values).0
 }
 
 /// Turns scores into probabilities.

@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 
+use super::data::largest;
 use crate::progress::Progress;
 
 /// It stops where libsvm does.
@@ -105,16 +106,4 @@ impl Machine {
         let terms = self.support.kernel(point).into_iter().zip(&self.weights);
         self.bias + terms.map(|(near, weight)| f64::from(near) * weight).sum::<f64>()
     }
-}
-
-/// The first of the largest values, with its place.
-fn largest(values: impl Iterator<Item = f64>) -> (usize, f64) {
-    let mut best = (0, f64::NEG_INFINITY);
-    for (place, value) in values.enumerate() {
-        if value > best.1 {
-            std::hint::cold_path();
-            best = (place, value);
-        }
-    }
-    best
 }

@@ -155,6 +155,7 @@ impl Policy {
         let sides = ["long only", "short only", "both sides"][self.sides as usize];
         format!("cost {}, {sides}, {} optimum", Rate(self.cost), ["swing", "exact"][self.method as usize])
     }
+
     #[inline]
     pub fn net_return(&self, side: Side, open: f64, close: f64) -> f64 {
         (side.sign() * (close - open) - self.cost * close) / open

@@ -147,10 +147,14 @@ impl Trades {
     }
 }
 
+/// How many round trips the positions make up.
+pub(super) fn round_trips(positions: &[Position]) -> usize {
+    positions.iter().map(|position| position.trip as usize + 1).max().unwrap_or(0)
+}
+
 /// The net profit per unit of each closed round trip, in the order they opened.
 fn profits_per_unit(positions: &[Position]) -> Vec<f64> {
-    let trips = positions.iter().map(|position| position.trip as usize + 1).max().unwrap_or(0);
-    let mut profits = vec![0.0; trips];
+    let mut profits = vec![0.0; round_trips(positions)];
     for position in positions {
         let profit = if position.is_open { f64::NAN } else { position.weight * (position.gain() - position.cost) };
         profits[position.trip as usize] += profit;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Assumptions, Metrics, Review, Study};
+use super::{Assumptions, Metrics, Review, Study, performance::round_trips};
 use crate::{
     market::{Policy, Preset, Rate, Rules},
     progress::{Progress, Timings},
@@ -69,12 +69,7 @@ impl SideBySide {
                     policy_name: policy_name.clone(),
                     policy,
                     positions: performance.positions.len(),
-                    round_trips: performance
-                        .positions
-                        .iter()
-                        .map(|position| position.trip as usize + 1)
-                        .max()
-                        .unwrap_or(0),
+                    round_trips: round_trips(&performance.positions),
                     open_return: performance.open_return,
                     metrics: performance.metrics,
                     ratio: (!is_optimum).then(|| performance.metrics.over(&review.optimal.metrics)),

@@ -56,7 +56,6 @@ pub struct Backtest {
     /// The account's metrics had it started at each of some bars of the range.
     pub by_start: Vec<(usize, Metrics)>,
     pub detail: Detail,
-    pub notices: Vec<Notice>,
 }
 
 /// The middle one by return; the lower of two.
@@ -118,7 +117,7 @@ impl Backtest {
         let median = Trial { seed, runs: 1, ..trial };
         let study = timings
             .time("match", || Study::of_bars(series.clone(), range, Some(simulated.ledger(median.name(), &trial))));
-        let Simulated { equity, notices, .. } = simulated;
+        let equity = simulated.equity;
         let starts = (0..equity.len())
             .step_by(equity.len().div_ceil(120))
             .filter(|start| equity.len() - start >= 60 && equity[*start] > 0.0);
@@ -147,8 +146,11 @@ impl Backtest {
             years,
             by_start,
             detail,
-            notices,
         })
+    }
+
+    pub fn notices(&self) -> &[Notice] {
+        self.study.record.as_ref().map_or(&[], |record| &record.ledger.notices)
     }
 
     pub fn account_return(&self) -> f64 {

@@ -58,8 +58,9 @@ impl Simulated {
     pub fn ledger(&mut self, name: String, trial: &Trial) -> Arc<Ledger> {
         let (matched, stated_cost) =
             (Ledger::new(std::mem::take(&mut self.fills), 0.0), (trial.costs == Costs::Policy).then_some(trial.cost));
-        Arc::new(Ledger { strategy: Some(name), stated_cost, notices: self.notices.clone(), ..matched })
+        Arc::new(Ledger { strategy: Some(name), stated_cost, notices: std::mem::take(&mut self.notices), ..matched })
     }
+
     pub fn account_return(&self) -> f64 {
         self.equity.last().map_or(0.0, |equity| equity / CAPITAL - 1.0)
     }

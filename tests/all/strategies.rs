@@ -86,7 +86,7 @@ fn broker_costs_cut_an_order_to_the_volume_and_move_its_price() {
     let (price, commission) = (10.0 * (1.0 + 0.1 * 0.025 * 0.025), 200.0 * 0.0075);
     assert_eq!(fills(&result), [(1, 200.0, price)]);
     assert_near(result.account_return(), (200.0 * (12.0 - price) - commission) / CAPITAL);
-    assert!(result.notices[0].text.contains("cut 1 order short"));
+    assert!(result.notices()[0].text.contains("cut 1 order short"));
 }
 
 #[test]
