@@ -101,13 +101,17 @@ impl Rows<'_> {
         let order = |row: usize| parsed.text(row, Role::OrderId);
         let first_legs: HashMap<&str, usize> =
             self.legs.iter().enumerate().rev().map(|(index, leg)| (order(leg.row), index)).collect();
+        // The commoner sign is the charge, and the other a refund.
+        let negatives = self.fee_rows.iter().filter(|row| self.amount(**row).is_some_and(|(amount, _)| amount < 0.0));
+        let positives = self.fee_rows.iter().filter(|row| self.amount(**row).is_some_and(|(amount, _)| amount > 0.0));
+        let charge_sign = if negatives.count() >= positives.count() { -1.0 } else { 1.0 };
         for row in std::mem::take(&mut self.fee_rows) {
             let day = parsed.moment(row, Role::Time)?.time.day();
             // Some statements give every row the same number.
             let is_near = |index: &usize| (day - self.legs[*index].fill.time.day()).abs() <= 1;
             match first_legs.get(order(row)).copied().filter(is_near).zip(self.amount(row)) {
                 Some((index, (amount, currency))) => {
-                    self.legs[index].charges.push(Charge { amount: amount.abs(), currency });
+                    self.legs[index].charges.push(Charge { amount: charge_sign * amount, currency });
                 }
                 None => self.add_cash(row, CashKind::Charge, -1.0, parsed.text(row, Role::Side))?,
             }

@@ -3,7 +3,10 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::parsed::Moment;
-use crate::market::{CashEvent, CashKind, Currency, Effect, Fill, Notice, Side, Split, format};
+use crate::{
+    import::prices::splits::are_one,
+    market::{CashEvent, CashKind, Currency, Effect, Fill, Notice, Side, Split, format},
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
@@ -74,6 +77,8 @@ pub struct History {
     /// In order of time.
     pub fills: Vec<Fill>,
     pub splits: Vec<Split>,
+    /// The account whose rows showed the latest split; empty where they name none.
+    split_account: Arc<str>,
     /// Money that belongs to no fill.
     pub cash: Vec<CashEvent>,
     pub notices: Vec<Notice>,
@@ -102,12 +107,16 @@ impl History {
         history
     }
 
+    /// How many shares one of a fill's has become, by the splits so far.
+    pub fn split_ratio(&self, fill: &Fill) -> f64 {
+        self.splits.iter().filter(|split| fill.time.date() < split.date).map(|split| split.ratio).product()
+    }
+
     /// What each account holds after some first fills, in the shares of the last split so far.
-    pub fn holdings(&self, count: usize) -> HashMap<Arc<str>, f64> {
+    fn holdings(&self, count: usize) -> HashMap<Arc<str>, f64> {
         let mut holdings: HashMap<Arc<str>, f64> = HashMap::new();
         for fill in &self.fills[..count] {
-            let later = self.splits.iter().filter(|split| fill.time.date() < split.date);
-            let change = (fill.signed_quantity() - fill.fee_in_kind) * later.map(|split| split.ratio).product::<f64>();
+            let change = (fill.signed_quantity() - fill.fee_in_kind) * self.split_ratio(fill);
             let held = holdings.entry(fill.account.clone()).or_default();
             let is_flat = (*held + change).abs() <= 1e-9 * change.abs();
             let overshoots = fill.effect == Some(Effect::Close) && (*held + change) * change > 0.0;
@@ -163,13 +172,29 @@ impl History {
         }
     }
 
-    /// The rows of one day are one split: the shares that it added, or the old shares and the new.
+    /// Each account books a split in its own way and on its own day, and the first to show it does so for all.
     fn split(&mut self, day: &[HoldingEvent]) {
-        let rows: Vec<&HoldingEvent> =
+        let mut rows: Vec<&HoldingEvent> =
             day.iter().filter(|event| matches!(event.change, Change::Split { .. })).collect();
+        if rows.iter().any(|row| row.account.is_empty()) {
+            return self.add_split(&rows, "".into());
+        }
+        rows.sort_by_key(|row| &row.account);
+        for own in rows.chunk_by(|a, b| a.account == b.account) {
+            let HoldingEvent { account, moment, .. } = own[0];
+            let is_near = |latest: &Split| are_one(*latest, Split { date: moment.time.date(), ..*latest });
+            let is_of_another = !self.split_account.is_empty() && self.split_account != *account;
+            if !(is_of_another && self.splits.last().is_some_and(is_near)) {
+                self.add_split(own, account.clone());
+            }
+        }
+    }
+
+    /// The rows are one split: the shares that it added, or the old shares and the new.
+    fn add_split(&mut self, rows: &[&HoldingEvent], account: Arc<str>) {
         let Some(first) = rows.first().filter(|_| !self.fills.is_empty()) else { return };
         let (mut added, mut removed, mut stated, mut is_any_reverse) = (0.0, 0.0, None, false);
-        for row in &rows {
+        for row in rows {
             if let Change::Split { shares, ratio, is_reverse } = row.change {
                 added += shares.max(0.0);
                 removed -= shares.min(0.0);
@@ -202,6 +227,7 @@ impl History {
         let ratio = stated.filter(|stated| !(0.9..1.1).contains(&(counted / stated))).unwrap_or(counted);
         if ratio.is_finite() && ratio > 0.0 && ratio != 1.0 {
             self.splits.push(Split { date, ratio: format::rounded(ratio, 15) });
+            self.split_account = account;
         } else if held > 0.0 {
             let text = format!(
                 "The split on {} (line {}) does not show its ratio, and is not counted.",

@@ -64,11 +64,10 @@ impl MergedTrades {
             let text = format!("The exports overlap: {} counted once.", counted(repeated, "repeated fill"));
             merged.notices.push(Notice::remark(text));
         }
-        let identity = |cash: &CashEvent| (cash.time.day(), cash.symbol.clone(), cash.kind, cash.amount.to_bits());
-        merged.cash = overlap::counted_once(files.iter().map(|file| file.cash.as_slice()), identity);
 
         let has_others = fills.iter().any(|fill| fill.class != Class::Forex);
         let renames = record::renames(&files, &fills);
+        merged.cash = cash_of(&files, &renames);
         let mut events = events_by_symbol(&files, &renames);
         let mut groups: HashMap<Arc<str>, (Vec<usize>, Vec<Fill>)> = HashMap::new();
         for (place, fill) in fills.into_iter().enumerate() {
@@ -268,11 +267,22 @@ impl MergedTrades {
     }
 }
 
+/// Under each symbol's latest ticker.
+fn cash_of(files: &[Arc<TradeFile>], renames: &Renames) -> Vec<CashEvent> {
+    let identity = |cash: &CashEvent| (cash.time.day(), cash.symbol.clone(), cash.kind, cash.amount.to_bits());
+    let mut all = overlap::counted_once(files.iter().map(|file| file.cash.as_slice()), identity, |cash| &cash.account);
+    for cash in &mut all {
+        cash.symbol = renames.current(&cash.symbol);
+    }
+    all
+}
+
 /// Each symbol's are in order of time.
 fn events_by_symbol(files: &[Arc<TradeFile>], renames: &Renames) -> HashMap<Arc<str>, Vec<HoldingEvent>> {
     let identity =
         |event: &HoldingEvent| (event.moment.time.day(), event.symbol.clone(), format!("{:?}", event.change));
-    let mut events = overlap::counted_once(files.iter().map(|file| file.events.as_slice()), identity);
+    let mut events =
+        overlap::counted_once(files.iter().map(|file| file.events.as_slice()), identity, |event| &event.account);
     events.sort_by_key(|event| event.moment.time);
     let mut by_symbol: HashMap<Arc<str>, Vec<HoldingEvent>> = HashMap::new();
     for event in events {

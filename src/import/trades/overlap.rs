@@ -127,24 +127,35 @@ impl Unclaimed {
     }
 }
 
-/// The items of all files, each as often as the file that has it most often.
+/// The items of all files, each as often as the file that has it most often. Like items of two named accounts are two.
 pub fn counted_once<'a, T: Clone + 'a, K: Hash + Eq>(
     files: impl Iterator<Item = &'a [T]>,
     key: impl Fn(&T) -> K,
+    account: impl Fn(&T) -> &str,
 ) -> Vec<T> {
-    let mut items = Vec::new();
-    let mut kept: HashMap<K, usize> = HashMap::new();
+    let mut kept: Vec<T> = Vec::new();
+    let mut by_key: HashMap<K, Vec<usize>> = HashMap::new();
     for file in files {
-        let mut seen: HashMap<K, usize> = HashMap::new();
+        // The earlier files' items that none of this file has been taken for.
+        let mut unclaimed: HashMap<K, Vec<usize>> = HashMap::new();
         for item in file {
-            let in_this_file = seen.entry(key(item)).or_default();
-            let so_far = kept.entry(key(item)).or_default();
-            *in_this_file += 1;
-            if *in_this_file > *so_far {
-                *so_far = *in_this_file;
-                items.push(item.clone());
+            let alike = by_key.entry(key(item)).or_default();
+            let free = unclaimed.entry(key(item)).or_insert_with(|| alike.clone());
+            let in_own_account = free.iter().position(|place| account(&kept[*place]) == account(item));
+            let may_be_own = |place: &usize| account(item).is_empty() || account(&kept[*place]).is_empty();
+            match in_own_account.or_else(|| free.iter().position(may_be_own)) {
+                Some(at) => {
+                    let twin = &mut kept[free.swap_remove(at)];
+                    if account(twin).is_empty() && !account(item).is_empty() {
+                        twin.clone_from(item);
+                    }
+                }
+                None => {
+                    alike.push(kept.len());
+                    kept.push(item.clone());
+                }
             }
         }
     }
-    items
+    kept
 }

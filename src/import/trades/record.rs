@@ -97,8 +97,7 @@ fn oversold(history: &History) -> Option<Vec<usize>> {
     let mut oversold = Vec::new();
     let mut reversals = 0;
     for (place, fill) in fills.iter().enumerate() {
-        let later = history.splits.iter().filter(|split| fill.time.date() < split.date);
-        let change = fill.signed_quantity() * later.map(|split| split.ratio).product::<f64>();
+        let change = fill.signed_quantity() * history.split_ratio(fill);
         let running = accounts.entry(&fill.account).or_default();
         let dust = 1e-9 * change.abs();
         let after = running.held + change;

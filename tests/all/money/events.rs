@@ -220,3 +220,73 @@ fn a_redemption_in_two_rows_closes_at_its_cash() {
 ";
     assert_eq!(assert_made(&format!("{SCHWAB}{rows}"), 25.0)["warnings"], serde_json::json!([]));
 }
+
+/// The totals of some exports together.
+fn total_of(exports: &[&str]) -> serde_json::Value {
+    let folder = Folder::new();
+    let mut line = String::from("account");
+    for (number, rows) in exports.iter().enumerate() {
+        folder.write(&format!("{number}.csv"), format!("Date,Account,Action,Symbol,Quantity,Price,Amount\n{rows}"));
+        line += &format!(" {number}.csv");
+    }
+    command_line::json(&folder, &line)["total"].take()
+}
+
+#[test]
+fn like_events_count_once_in_each_account() {
+    let [one, other, nameless] = ["A", "B", ""].map(|account| {
+        format!(
+            "2024-01-02,{account},Deposit,,,,5000
+2024-01-03,{account},Sell to open,KO 03/15/2024 60.00 P,1,2,200
+2024-03-01,{account},Dividend,KO,,,4.85
+2024-03-15,{account},Expired,KO 03/15/2024 60.00 P,1,,
+"
+        )
+    });
+    let cases: [(&[&str], f64); 4] =
+        [(&[&one, &other], 2.0), (&[&one, &one], 1.0), (&[&one, &nameless], 1.0), (&[&nameless, &one, &other], 2.0)];
+    for (exports, accounts) in cases {
+        let total = total_of(exports);
+        for (figure, in_each) in [("deposits", 5000.0), ("income", 4.85), ("net_profit", 200.0)] {
+            assert_money(&total[figure], accounts * in_each);
+        }
+    }
+}
+
+#[test]
+fn a_split_in_two_accounts_is_one_split() {
+    let one = "2024-03-04,A,Buy,XYZ,1,800,-800\n2024-06-10,A,Stock Split,XYZ,9,,\n2024-06-20,A,Sell,XYZ,10,130,1300\n";
+    let bookings = [
+        "2024-06-10,B,Stock Split,XYZ,18,,",
+        "2024-06-12,B,Stock Split,XYZ,18,,",
+        "2024-06-10,B,Stock Split,XYZ,-2,,\n2024-06-10,B,Stock Split,XYZ,20,,",
+    ];
+    for booking in bookings {
+        let other = format!("2024-03-04,B,Buy,XYZ,2,800,-1600\n{booking}\n2024-06-20,B,Sell,XYZ,20,130,2600\n");
+        let total = total_of(&[one, &other]);
+        assert_money(&total["net_profit"], 1500.0);
+        assert_eq!(total["open_round_trips"], 0);
+    }
+}
+
+#[test]
+fn a_fee_that_is_paid_back_on_a_row_of_its_own_is_no_cost() {
+    let export = "Date,Order ID,Action,Symbol,Quantity,Price,Amount
+2025-05-13,1,Buy,XYZ,10,10,-100
+2025-05-13,1,Fee,XYZ,,,-2
+2025-05-14,2,Sell,XYZ,10,11,110
+2025-05-14,2,Fee,XYZ,,,-2
+2025-05-14,2,Fee,XYZ,,,2
+";
+    assert_made(export, 8.0);
+}
+
+#[test]
+fn a_dividend_follows_its_share_to_a_new_ticker() {
+    let export = "Date,Action,Symbol,ISIN,Quantity,Price,Amount
+2025-05-12,Buy,OLD,US0000000001,10,10,-100
+2025-05-13,Dividend,OLD,US0000000001,,,3
+2025-05-20,Sell,NEW,US0000000001,10,11,110
+";
+    assert_money(&account(export, "--symbol NEW")["total"]["income"], 3.0);
+}
