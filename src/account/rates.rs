@@ -39,10 +39,13 @@ impl Rates {
     }
 
     fn direct(&self, day: i64, from: Currency, to: Currency) -> Option<f64> {
-        let latest = |pair| {
-            let (own_day, rate) = self.0.get(&pair)?.range(..=day).next_back()?;
-            (day - own_day <= DAYS_VALID).then_some(*rate)
-        };
-        if from == to { Some(1.0) } else { latest((from, to)).or_else(|| latest((to, from)).map(f64::recip)) }
+        if from == to {
+            return Some(1.0);
+        }
+        let latest = |pair| self.0.get(&pair)?.range(day - DAYS_VALID..=day).next_back();
+        let straight = latest((from, to)).map(|(day, rate)| (*day, *rate));
+        let inverse = latest((to, from)).map(|(day, rate)| (*day, rate.recip()));
+        // Of two on one day, the last is taken.
+        [inverse, straight].into_iter().flatten().max_by_key(|(day, _)| *day).map(|(_, rate)| rate)
     }
 }

@@ -1,5 +1,7 @@
 //! The account's currency, and the rates to it.
 
+use hindsight::{account::Rates, market::Currency};
+
 use super::{assert_made, assert_money, try_account};
 use crate::{command_line, support::Folder};
 
@@ -60,4 +62,13 @@ Ticket,Open Time,Type,Size,Item,Price,Close Time,Price,Commission,Swap,Profit
     let account = assert_made(export, 2.11 - 0.68 + 900.9 - 7.6 - 44.8 - 1.75);
     assert_eq!([&account["total"]["currency"], &account["symbols"][0]["currency"]], ["EUR", "JPY"]);
     assert!(account["symbols"][0]["gross_profit"].as_f64().unwrap() > 250.0);
+}
+
+#[test]
+fn the_latest_rate_is_taken_whichever_way_up_it_is_quoted() {
+    let mut rates = Rates::default();
+    rates.add(Currency::USD, Currency::EUR, 10, 0.9);
+    rates.add(Currency::EUR, Currency::USD, 12, 1.25);
+    let on = |day| rates.on(day, Currency::USD, Currency::EUR);
+    assert_eq!([9, 11, 12, 19, 20].map(on), [None, Some(0.9), Some(0.8), Some(0.8), None]);
 }
