@@ -130,25 +130,22 @@ impl Figures {
     }
 
     fn follow_days(&mut self, selection: &Selection) {
-        let (mut result, mut peak) = (0.0, 0.0_f64);
+        let mut result = 0.0;
+        let mut peak = 0.0_f64;
         let mut peak_day = None;
-        let mut bookings = selection.bookings().peekable();
-        while let Some(booking) = bookings.next() {
-            result += booking.net_profit;
-            // What closes at one time, or on one day with no times, has no order.
-            if bookings.peek().is_none_or(|next| next.time != booking.time) {
-                if result > peak || peak_day.is_none() {
-                    peak = peak.max(result);
-                    peak_day = Some(booking.day);
-                }
-                if peak - result > self.max_drawdown {
-                    self.max_drawdown = peak - result;
-                    self.drawdown_days = peak_day.map(|top| (top, booking.day));
-                }
+        for (date, net_profit) in selection.steps() {
+            result += net_profit;
+            if result > peak || peak_day.is_none() {
+                peak = peak.max(result);
+                peak_day = Some(date);
             }
-            match self.days.last_mut().filter(|day| day.date == booking.day) {
-                Some(day) => day.net_profit += booking.net_profit,
-                None => self.days.push(Day { date: booking.day, net_profit: booking.net_profit, round_trips: 0 }),
+            if peak - result > self.max_drawdown {
+                self.max_drawdown = peak - result;
+                self.drawdown_days = peak_day.map(|top| (top, date));
+            }
+            match self.days.last_mut().filter(|day| day.date == date) {
+                Some(day) => day.net_profit += net_profit,
+                None => self.days.push(Day { date, net_profit, round_trips: 0 }),
             }
         }
         for date in selection.closed().filter_map(|trade| trade.closing_day) {

@@ -39,8 +39,11 @@ impl Selection {
         let latest = (0..fills.len()).rfind(|fill| has_happened(*fill))?;
         let last_price = book.bars.as_ref().and_then(|bars| {
             let last = bars.series.range(until).end.checked_sub(1)?;
+            let placement = bars.placed.placements[latest];
             // Prices that end before the latest fill say nothing of what it is worth now.
-            bars.placed.placements[latest].place.bar().map(|_| bars.series.close()[last])
+            placement.place.bar()?;
+            // A continuous series stands at an offset from each of its contracts.
+            Some(bars.series.close()[last] - placement.shift)
         });
         let sum = |per_unit: &dyn Fn(&AdjustedFill) -> f64| -> f64 {
             lots.iter().map(|lot| lot.quantity * per_unit(&fills[lot.opened_by])).sum()

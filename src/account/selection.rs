@@ -7,7 +7,7 @@ use chrono::NaiveDate;
 use super::{Annotations, Book, Booking, Filter, Pool, Trade};
 use crate::{
     ledger::Lot,
-    market::{CashEvent, DateRange},
+    market::{CashEvent, DateRange, total},
 };
 
 #[derive(Debug, Default)]
@@ -73,6 +73,14 @@ impl Selection {
     /// Only those that are part of the account's figures.
     pub fn bookings(&self) -> impl Iterator<Item = &Booking> {
         self.all_bookings().filter(|(_, book)| book.is_counted()).map(|(booking, _)| booking)
+    }
+
+    /// The steps of the running result, each with its day. What closes at one time, such as the legs of a spread, or on
+    /// one day with no times, has no order and makes one step.
+    pub fn steps(&self) -> Vec<(NaiveDate, f64)> {
+        let bookings: Vec<&Booking> = self.bookings().collect();
+        let together = bookings.chunk_by(|a, b| a.day == b.day && a.time == b.time);
+        together.map(|step| (step[0].day, total(step.iter().map(|booking| booking.net_profit)))).collect()
     }
 
     /// The fees of the fills within the dates, each with its book's place.

@@ -9,6 +9,7 @@ use crate::{
 pub struct BarFill {
     /// Counted from the first of the series.
     pub bar: usize,
+    /// In the terms of the bars, which may be adjusted.
     pub price: f64,
     /// It comes before the rest of its bar.
     pub is_at_open: bool,
@@ -19,7 +20,7 @@ impl BarFill {
     pub fn on_or_before_bar(series: &Series, placed: &PlacedLedger, fill: usize) -> Option<Self> {
         match placed.placements[fill].place {
             Place::Hole(SeriesBar(before)) if before < series.last().0 => {
-                Some(Self { bar: before + 1, price: placed.ledger.fills[fill].price, is_at_open: true })
+                Some(Self { bar: before + 1, price: placed.price(fill), is_at_open: true })
             }
             _ => Self::on_bar(series, placed, fill),
         }
@@ -30,7 +31,7 @@ impl BarFill {
         let placement = placed.placements[fill];
         let SeriesBar(bar) = placement.place.bar()?;
         let adjusted = &placed.ledger.fills[fill];
-        let price = adjusted.price;
+        let price = placed.price(fill);
         let is_intraday = series.interval().is_intraday();
         if is_intraday && !adjusted.fill.has_clock {
             // It may have come at any time of its day, so no bar of that day is surely after it.

@@ -9,8 +9,9 @@ use super::{ATR_PERIOD, BarFill, Entry, Exit, ExitRules, Scale, Unit, latest_exi
 use crate::{
     account::{Book, PlacedBars, Pool, Selection, Trade},
     indicators::atr::atr,
-    ledger::Lot,
+    ledger::{AdjustedFill, Lot},
     market::{DateRange, Extent, Series},
+    placing::Placement,
 };
 
 /// A quantity that one fill opened. It keeps its time, size and price under any rule.
@@ -27,6 +28,8 @@ pub struct EntryLot {
     pub excursions: Extent,
     /// The fill that closes it unless a rule has.
     latest: Option<BarFill>,
+    /// That of its opening fill, which turns the bars' prices into its own.
+    placement: Placement,
     /// To the account's currency.
     rate: f64,
     /// The bars that go further either way than all before them.
@@ -111,7 +114,7 @@ impl Entries {
     /// What a lot makes by leaving at `price`, beyond what the trader made. The fees are the trader's either way.
     pub fn gain(&self, trip: &EntryTrip, lot: &EntryLot, price: f64) -> f64 {
         let opening = &self.pool.book_of(&trip.trade).ledger.fills[lot.opened_by];
-        let per_unit = |price: f64| opening.multiplier_until(price) * lot.entry.gain(price);
+        let per_unit = |price: f64| profit_per_unit(opening, lot.placement.as_traded(price));
         lot.quantity * lot.rate * (per_unit(price) - per_unit(lot.real_exit.price))
     }
 
@@ -131,6 +134,11 @@ impl Entries {
     pub fn has_unit(&self, unit: Unit) -> bool {
         self.trips.iter().any(|trip| trip.excursions(unit).is_some())
     }
+}
+
+/// Before fees.
+fn profit_per_unit(opening: &AdjustedFill, price: f64) -> f64 {
+    opening.multiplier_until(price) * opening.fill.side.sign() * (price - opening.price)
 }
 
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -190,7 +198,8 @@ impl<'a> PricedBook<'a> {
         let series = &*self.bars.series;
         // A round trip whose first fill has a bar keeps all its lots, even one that was added in a hole.
         let fill = self.on_or_before_bar(lot.opened_by)?;
-        let risk = trade.planned_stop.map(|stop| (trade.open_price - stop).abs());
+        let placement = self.bars.placed.placements[lot.opened_by];
+        let risk = trade.planned_stop.map(|stop| (trade.open_price - stop).abs() * placement.scale);
         let scale = Scale { tick: self.tick, atr: None, risk }.with_atr_before(fill.bar, &self.atr);
         let entry = Entry { side: trade.side, fill, scale };
 
@@ -204,7 +213,8 @@ impl<'a> PricedBook<'a> {
             }
             None => {
                 let opening = &book.ledger.fills[lot.opened_by];
-                let marked = opening.multiplier_until(real_exit.price) * entry.gain(real_exit.price);
+                // As in the account, with no dividends.
+                let marked = profit_per_unit(opening, real_exit.price - placement.shift);
                 lot.quantity * rate * (marked - opening.cost_per_unit())
             }
         };
@@ -218,6 +228,7 @@ impl<'a> PricedBook<'a> {
             real_net_profit,
             excursions,
             latest,
+            placement,
             rate,
             extremes,
         })

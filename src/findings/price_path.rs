@@ -149,7 +149,5 @@ pub fn bar_of(book: &Book, fill: usize) -> Option<SeriesBar> {
 
 /// A price of the bars, which may be adjusted, in the terms of a fill.
 pub fn as_traded(book: &Book, fill: usize, price: f64) -> f64 {
-    let Some(bars) = &book.bars else { return price };
-    let placement = bars.placed.placements[fill];
-    (price - placement.shift) / placement.scale
+    book.bars.as_ref().map_or(price, |bars| bars.placed.placements[fill].as_traded(price))
 }

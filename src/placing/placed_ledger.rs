@@ -31,6 +31,11 @@ impl Placement {
     pub fn on_bars(&self, price: f64) -> f64 {
         price * self.scale + self.shift
     }
+
+    /// A price of the bars, in the terms of the fill.
+    pub fn as_traded(&self, price: f64) -> f64 {
+        (price - self.shift) / self.scale
+    }
 }
 
 /// The strategy that made some fills.

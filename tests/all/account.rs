@@ -1,10 +1,16 @@
 //! The account's figures, and its filter.
 
+use hindsight::{
+    account::{Figures, Filter, Selection},
+    chart::account::Curve,
+    engine::{Account, AccountRequest, Engine, Inputs},
+    progress::Progress,
+};
 use serde_json::{Value, json};
 
 use crate::{
     command_line,
-    support::{Folder, assert_near},
+    support::{Folder, assert_near, load},
 };
 
 const EXPORT: &str = "date,account,symbol,side,quantity,price,fee
@@ -94,4 +100,46 @@ fn deposits_do_not_count_as_a_return() {
 ";
     folder.write("export.csv", export);
     assert_figures(&command_line::json(&folder, "account export.csv"), &[("time_weighted_return", 1.1 * 0.95 - 1.0)]);
+}
+
+#[test]
+fn the_legs_of_a_spread_make_one_step_of_the_curve_and_no_drawdown() {
+    let export = "time,symbol,side,quantity,price
+2025-05-12 10:00,AAA,buy,1,100
+2025-05-12 10:00,BBB,buy,1,100
+2025-05-12 10:00,CCC,buy,1,100
+2025-05-12 11:00,AAA,sell,1,70
+2025-05-12 11:00,BBB,sell,1,140
+2025-05-12 12:00,CCC,sell,1,96
+";
+    let folder = Folder::new();
+    let loaded = load(&Inputs { trades: vec![folder.source("export.csv", export)], ..Inputs::default() });
+    let account = Account::new(&Engine::default(), &loaded, &AccountRequest::default(), &Progress::default()).unwrap();
+    let selection = Selection::new(account.pool, Filter::default(), &Default::default());
+    let day = "2025-05-12".parse().unwrap();
+    assert_eq!(Curve::of("", &selection), Curve::new("", &[(day, 10.0), (day, -4.0)]));
+    assert_eq!(Figures::new(&selection).max_drawdown, 4.0);
+}
+
+#[test]
+fn a_back_adjusted_series_gives_the_same_money_as_the_contracts_own_prices() {
+    let money = |offset: f64| {
+        let folder = Folder::new();
+        let mut prices = String::from("date,open,high,low,close\n");
+        for (day, close) in [(4, 5000.0), (5, 5010.0), (6, 5020.0), (7, 5030.0), (8, 5040.0)] {
+            let close = close + offset;
+            prices += &format!("2024-03-0{day},{},{},{},{close}\n", close - 2.0, close + 4.0, close - 4.0);
+        }
+        folder.write("ES.csv", prices);
+        let fills = "2024-03-04,ESH24,buy,1,5000\n2024-03-06,ESH24,sell,1,5020\n2024-03-07,ESH24,buy,1,5030\n";
+        folder.write("export.csv", format!("date,symbol,side,quantity,price\n{fills}"));
+        let account = command_line::json(&folder, "account export.csv --prices ES.csv");
+        let exits = command_line::json(&folder, "exits export.csv --prices ES.csv --target 12pt");
+        let review = "review ES.csv --trades export.csv --min-return 12pt --max-drawdown 20pt --exit enough --cost 0";
+        let review = command_line::json(&folder, review);
+        let what_if = &review["what_if"]["gross_profit"];
+        [&account["total"]["open_profit"], &exits["real_net_profit"], &exits["net_profit"], what_if].map(Value::as_f64)
+    };
+    assert_eq!(money(0.0), [500.0, 1500.0, 1200.0, 1200.0].map(Some));
+    assert_eq!(money(60.0), money(0.0));
 }

@@ -43,17 +43,7 @@ impl Curve {
     }
 
     pub fn of(name: impl Into<String>, selection: &Selection) -> Self {
-        // What closes at one time, such as the legs of a spread, has no order and makes one step.
-        let mut amounts: Vec<(NaiveDate, f64)> = Vec::new();
-        let mut last_time = None;
-        for booking in selection.bookings() {
-            let is_same_time = last_time.replace(booking.time) == Some(booking.time);
-            match amounts.last_mut().filter(|_| is_same_time) {
-                Some((_, amount)) => *amount += booking.net_profit,
-                None => amounts.push((booking.day, booking.net_profit)),
-            }
-        }
-        Self::new(name, &amounts)
+        Self::new(name, &selection.steps())
     }
 
     pub fn last(&self) -> f64 {
