@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::{
     account_options::{AccountArgs, Selected},
     context::{Context, with_progress},
+    import_options::positive,
     print,
     stop::Stop,
 };
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     all: bool,
     /// No entry once the day's closed trades have lost this much
-    #[arg(long, value_name = "AMOUNT", value_parser = positive_amount, help_heading = LIMITS)]
+    #[arg(long, value_name = "AMOUNT", value_parser = positive, help_heading = LIMITS)]
     loss_limit: Option<f64>,
     /// No entry for so long after a loss
     #[arg(long, value_name = "MINUTES", value_parser = clap::value_parser!(u32).range(1..), help_heading = LIMITS)]
@@ -32,10 +33,6 @@ pub struct Args {
     /// No more entries than this in a day
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = LIMITS)]
     trades_a_day: Option<u32>,
-}
-
-fn positive_amount(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|amount: &f64| amount.is_finite() && *amount > 0.0).ok_or("write an amount above 0")
 }
 
 pub fn run(context: &mut Context, args: &Args) -> Result<(), Stop> {

@@ -88,7 +88,7 @@ pub struct ImportArgs {
     pub trades_column: Vec<(String, Role)>,
 }
 
-fn finite(text: &str) -> Result<f64, String> {
+pub fn finite(text: &str) -> Result<f64, String> {
     text.trim()
         .parse()
         .ok()

@@ -42,12 +42,12 @@ fn steps(text: &str) -> Result<usize, String> {
 
 pub fn run(context: &mut Context, args: &Args) -> Result<(), Stop> {
     args.output.as_deref().map(ImageFormat::of).transpose()?;
-    let has_trades = !args.files.trades.is_empty();
+    let loaded = context.load_files(&args.files)?;
+    let has_trades = !loaded.inputs.trades.is_empty();
     let figure = args.figure.unwrap_or(if has_trades { MapFigure::default() } else { MapFigure::Optimum });
     if figure.needs_trades() && !has_trades {
         return Err(Stop::BadUsage("That figure needs --trades.".into()));
     }
-    let loaded = context.load_files(&args.files)?;
     let study = context.study(&loaded)?;
     print::notices(loaded.notices().into_iter().chain(study.record.iter().flat_map(report::record_notices)));
     let rules = context.rules_for(&args.files, &loaded, &study)?;

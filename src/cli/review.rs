@@ -19,6 +19,7 @@ use crate::{
     market::Notebook,
     report::{self, TripColumn, Trips, Voice},
     review::{EntryStatistics, Review},
+    workspace::Home,
 };
 
 #[derive(clap::Args)]
@@ -45,13 +46,16 @@ const TRIP_COLUMNS: [TripColumn; 13] = [
     TripColumn::Best,
     TripColumn::Breach,
 ];
+const NOTE_COLUMNS: [TripColumn; 5] =
+    [TripColumn::Side, TripColumn::Opened, TripColumn::Profit, TripColumn::Tags, TripColumn::Note];
 
 pub fn run(context: &mut Context, args: &Args) -> Result<(), Stop> {
     args.html.as_deref().map(export::check_html_name).transpose()?;
     let Reviewed { loaded, review, notices } = context.review(&args.files)?;
     let statistics =
         context.timings.time("skill", || with_progress(|progress| EntryStatistics::new(&review, progress)))?;
-    let notebook = &Notebook::default();
+    // With a file of prices named, the command line alone decides what is shown.
+    let notebook = &if args.files.prices.is_none() { Home::of_user().notes()? } else { Notebook::default() };
     if let Some(path) = &args.html {
         let look = &Look::default();
         let series = review.study.series.clone();
@@ -72,7 +76,15 @@ pub fn run(context: &mut Context, args: &Args) -> Result<(), Stop> {
     if context.shared.json {
         return Ok(print::json(&mut context.out, &export::review_json(&review, &statistics, notebook, &notices))?);
     }
-    Ok(print_review(&mut context.out, &review, &statistics, &loaded.inputs.trade_names())?)
+    print_review(&mut context.out, &review, &statistics, &loaded.inputs.trade_names())?;
+    Ok(print_notes(&mut context.out, &review, notebook)?)
+}
+
+/// The round trips that have a note or a tag.
+fn print_notes(out: &mut dyn Write, review: &Review, notebook: &Notebook) -> io::Result<()> {
+    let Some(trips) = Trips::of(review, notebook) else { return Ok(()) };
+    let noted: Vec<usize> = (0..trips.record.trips.len()).filter(|trip| trips.note(*trip).is_some()).collect();
+    print::table(out, &trips.table(noted.iter().copied().take(MOST_ROWS), &NOTE_COLUMNS), noted.len())
 }
 
 pub fn print_review(

@@ -1,5 +1,9 @@
 use std::process::{Command, Output, Stdio};
 
+use hindsight::{
+    market::{Fill, Note, Side, WallTime},
+    workspace::Home,
+};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_near, project_file};
@@ -318,4 +322,24 @@ fn trades_are_signed_and_written() {
     assert_eq!(signed["accuracy"], json!({ "tick": 1.0, "quote": 0.0, "emo": 1.0, "lee-ready": 0.5, "clnv": 1.0 }));
     assert!(folder.read("out.csv").ends_with("t,0.2,2,0.1,0.25,sell,-1,1,-1,1,-1\n"));
     assert!(run(&folder, "sign t.csv --rule forest").2.contains("at least 100 trades"));
+}
+
+#[test]
+fn a_symbol_of_the_journal_brings_its_trades_and_their_notes() {
+    let folder = Folder::new();
+    folder.write("AAA.csv", "date,close\n2025-05-12,100\n2025-05-13,110\n2025-05-14,95\n2025-05-15,101\n");
+    folder
+        .write("export.csv", "date,symbol,side,quantity,price\n2025-05-12,AAA,buy,1,100\n2025-05-15,AAA,sell,1,101\n");
+    output(&folder, "journal add export.csv AAA.csv");
+    let bought =
+        Fill::new("AAA".into(), WallTime::from_date("2025-05-12".parse().unwrap()), Side::Long, 1.0, Some(100.0));
+    let note = Note { text: "chased it".into(), tags: "late".into(), edited: 1 };
+    Home(folder.path("home")).journal().edit_notes(|notes| notes.write(bought.key(), note)).unwrap();
+
+    assert!(output(&folder, "review --symbol AAA --html page.html").contains("chased it"));
+    assert!(folder.read("page.html").contains("chased it"));
+    assert!(json(&folder, "review --symbol AAA")["breakdowns"].to_string().contains("late"));
+    assert!(!output(&folder, "review AAA.csv --trades export.csv").contains("chased it"));
+    let map = |files: &str| json(&folder, &format!("policy-map {files} --steps 5"));
+    assert_eq!(map("--symbol AAA"), map("AAA.csv --trades export.csv"));
 }

@@ -1,7 +1,12 @@
 //! `journal enter` and `journal correct`.
 
 use crate::{
-    cli::{context::Context, import_options::positive, print, stop::Stop},
+    cli::{
+        context::Context,
+        import_options::{finite, positive},
+        print,
+        stop::Stop,
+    },
     engine::{
         Inputs, Loaded,
         journal::{NewFill, correct as correct_fill},
@@ -23,9 +28,9 @@ pub struct EnterArgs {
     quantity: f64,
     #[arg(value_name = "SYMBOL")]
     ticker: String,
-    #[arg(value_parser = number, allow_negative_numbers = true)]
+    #[arg(value_parser = finite, allow_negative_numbers = true)]
     price: f64,
-    #[arg(long, value_parser = number, allow_negative_numbers = true)]
+    #[arg(long, value_parser = finite, allow_negative_numbers = true)]
     fee: Option<f64>,
     /// Needed where the symbol is traded in several
     #[arg(long, value_name = "NAME")]
@@ -50,9 +55,9 @@ pub struct CorrectArgs {
     side: Option<Side>,
     #[arg(long, group = "change", value_parser = positive)]
     quantity: Option<f64>,
-    #[arg(long, group = "change", value_parser = number, allow_negative_numbers = true)]
+    #[arg(long, group = "change", value_parser = finite, allow_negative_numbers = true)]
     price: Option<f64>,
-    #[arg(long, group = "change", value_parser = number, allow_negative_numbers = true)]
+    #[arg(long, group = "change", value_parser = finite, allow_negative_numbers = true)]
     fee: Option<f64>,
     /// Leave the fill out
     #[arg(long, group = "change", conflicts_with_all = ["time", "side", "quantity", "price", "fee"])]
@@ -65,10 +70,6 @@ fn time(text: &str) -> Result<WallTime, &'static str> {
 
 fn side(text: &str) -> Result<Side, &'static str> {
     Side::BOTH.into_iter().find(|side| side.action().eq_ignore_ascii_case(text)).ok_or("write buy or sell")
-}
-
-fn number(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.abs() < 1e18).ok_or("write a number like 101.25")
 }
 
 impl EnterArgs {
