@@ -3,13 +3,10 @@
 use chrono::Datelike;
 use minijinja::{Value, context, value::Serde};
 
-use super::{page_template, svg};
+use super::page_template::{self, inline_svg, page};
 use crate::{
     account::Grouping,
-    chart::{
-        Page, Scene, Theme,
-        account::{self as charts, Calendar, Curves},
-    },
+    chart::account::{self as charts, Calendar, Curves},
     engine::{Overview, ReviewSummary},
     market::Notice,
     report::{Table, account as words},
@@ -30,21 +27,19 @@ pub struct AccountContents<'a> {
 pub fn account_report(contents: &AccountContents) -> std::io::Result<String> {
     let Overview { account, annotations, selection, figures } = contents.overview;
     let currency = figures.own.currency;
-    let page = |size| Page { size, theme: Theme::LIGHT, caption: None };
-    // Marked as safe, since the SVG writer has escaped all text in a scene.
-    let inline = |scene: Scene| Value::from_safe_string(svg(&scene));
-
     let calendar = Calendar { days: &figures.days, currency, noted: &[] };
     let mut years: Vec<i32> = figures.days.iter().map(|day| day.date.year()).collect();
     years.dedup();
     let half = page([590.0, 300.0]);
-    let mut halves: Vec<Value> =
-        years.into_iter().map(|year| inline(charts::year_chart(&half, &year.to_string(), &calendar, year))).collect();
+    let mut halves: Vec<Value> = years
+        .into_iter()
+        .map(|year| inline_svg(&charts::year_chart(&half, &year.to_string(), &calendar, year)))
+        .collect();
     let mut breakdowns = Vec::new();
     for grouping in Grouping::ALL.into_iter().filter(|grouping| *grouping != Grouping::Symbol) {
         let groups = grouping.groups(selection);
         if groups.len() > 1 {
-            halves.push(inline(charts::groups_chart(&half, words::grouping_title(grouping), &groups, currency)));
+            halves.push(inline_svg(&charts::groups_chart(&half, words::grouping_title(grouping), &groups, currency)));
             breakdowns.push(words::groups_table(grouping, &groups, currency));
         }
     }
@@ -63,7 +58,7 @@ pub fn account_report(contents: &AccountContents) -> std::io::Result<String> {
         warnings => Serde(contents.notices.iter().filter(|notice| !notice.is_remark).map(|notice| &notice.text).collect::<Vec<_>>()),
         tiles => Serde(words::tiles(selection, figures, contents.benchmark)),
         total => Serde(words::total_table(figures)),
-        result => inline(charts::result_chart(&page([1200.0, 380.0]), "Result over time", contents.curves)),
+        result => inline_svg(&charts::result_chart(&page([1200.0, 380.0]), "Result over time", contents.curves)),
         findings => Serde(&contents.findings),
         charts => Value::from(halves),
         breakdowns => Serde(breakdowns),

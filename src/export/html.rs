@@ -6,10 +6,10 @@ use minijinja::{Value, context, value::Serde};
 
 use super::{
     file::{ExportError, extension},
-    svg,
+    page_template::{self, inline_svg, page},
 };
 use crate::{
-    chart::{self, Caption, Look, Page, Scene, Subject, Theme},
+    chart::{self, Caption, Look, Scene, Subject},
     engine::Inputs,
     indicators::Indicators,
     market::{Notebook, Notice, format},
@@ -69,16 +69,7 @@ pub fn html_report(contents: &Contents) -> std::io::Result<String> {
         tables => Serde(details.tables),
         facts => Serde(facts(review, inputs)),
     };
-    super::page_template::render(include_str!("../../assets/report.html"), values)
-}
-
-fn page(size: [f32; 2]) -> Page {
-    Page { size, theme: Theme::LIGHT, caption: None }
-}
-
-/// Marked as safe, since the SVG writer has escaped all text in a scene.
-fn inline_svg(scene: &Scene) -> Value {
-    Value::from_safe_string(svg(scene))
+    page_template::render(include_str!("../../assets/report.html"), values)
 }
 
 /// The half-width charts and the tables that follow the summary.
