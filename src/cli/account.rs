@@ -14,7 +14,6 @@ use crate::{
     engine::{Overview, ReviewSummary},
     export::{self, AccountContents},
     findings::find,
-    import::Source,
     market::Notice,
     report::{self, account as words},
 };
@@ -43,7 +42,7 @@ pub fn run(context: &mut Context, args: &Args) -> Result<(), Stop> {
     let mut curves = Curves { currency: figures.own.currency, own: Curve::of("mine", &selection), ..Curves::default() };
     let mut benchmark = None;
     if let Some(path) = &args.benchmark {
-        let index = context.engine.prices(&Source::file(path)).map_err(Notice::from)?;
+        let index = context.engine.prices(&context.shared.import.other_source(path)).map_err(Notice::from)?;
         curves.set_benchmark(&index.series, &benchmark_profits(&selection, &index.series)?);
         benchmark = curves.benchmark.as_ref().map(Curve::last);
     }

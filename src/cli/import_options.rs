@@ -154,6 +154,17 @@ impl ImportArgs {
         Source { settings, ..Source::file(path) }
     }
 
+    /// A file beside those that the options are about, such as an index. It takes only the answers to doubts about its text.
+    pub fn other_source(&self, path: &Path) -> Source {
+        let settings = Settings {
+            encoding: self.encoding.clone(),
+            date_order: self.date_order,
+            decimal: self.decimal,
+            ..Settings::default()
+        };
+        Source { settings, ..Source::file(path) }
+    }
+
     fn instruments(&self) -> Instruments {
         let mut instruments = Instruments::default();
         for ForSymbol { symbol, value } in &self.split {

@@ -143,3 +143,13 @@ fn a_back_adjusted_series_gives_the_same_money_as_the_contracts_own_prices() {
     assert_eq!(money(0.0), [500.0, 1500.0, 1200.0, 1200.0].map(Some));
     assert_eq!(money(60.0), money(0.0));
 }
+
+#[test]
+fn a_doubt_about_the_index_is_answered_by_the_option_that_it_names() {
+    let folder = Folder::new();
+    folder.write("export.csv", "date,symbol,side,quantity,price\n2025-05-12,AAA,buy,1,100\n2025-05-13,AAA,sell,1,99\n");
+    folder.write("index.csv", "date;close\n2025-05-12;1,250\n2025-05-13;1,275\n");
+    let line = "account export.csv --benchmark index.csv";
+    assert!(command_line::run(&folder, line).2.contains("--decimal comma"));
+    assert_figures(&command_line::json(&folder, &format!("{line} --decimal comma")), &[("benchmark_profit", 2.0)]);
+}
