@@ -65,7 +65,9 @@ impl Mapper<'_> {
         for (name, role) in stated.filter(|(_, role)| **role == Role::Ignore || kind.roles().contains(role)) {
             if let Some(column) = self.table.column(name) {
                 if !role.may_repeat() {
-                    self.mapping.roles.iter_mut().filter(|own| **own == Some(*role)).for_each(|own| *own = None);
+                    for own in &mut self.mapping.roles {
+                        own.take_if(|own| own == role);
+                    }
                 }
                 self.mapping.roles[column] = Some(*role);
             }
@@ -245,7 +247,9 @@ impl Mapper<'_> {
         match numeric.as_slice() {
             [open, high, low, close, ..] if self.are_bars([*open, *high, *low, *close]) => {
                 let roles = [Role::Open, Role::High, Role::Low, Role::Close, Role::Volume];
-                numeric.iter().zip(roles).for_each(|(column, role)| self.mapping.roles[*column] = Some(role));
+                for (column, role) in numeric.iter().zip(roles) {
+                    self.mapping.roles[*column] = Some(role);
+                }
             }
             [close] | [close, _] if is_headerless => self.mapping.roles[*close] = Some(Role::Close),
             _ if is_headerless || has_bar_columns => {}
@@ -282,7 +286,8 @@ impl Mapper<'_> {
         match (mapping.column(Role::BuyPrice).filter(|_| !mapping.has(Role::Price)), mapping.column(Role::SellPrice)) {
             (Some(buy), None) => self.mapping.roles[buy] = Some(Role::Price),
             (Some(buy), Some(sale)) if can_join && !mapping.has(Role::Side) => {
-                (self.mapping.roles[buy], self.mapping.roles[sale]) = (Some(Role::Price), Some(Role::ExitPrice));
+                self.mapping.roles[buy] = Some(Role::Price);
+                self.mapping.roles[sale] = Some(Role::ExitPrice);
                 self.mapping.has_one_date = true;
             }
             _ => self.mapping.has_one_date = can_join && mapping.names_exit_price(table),
