@@ -4,16 +4,21 @@
 mod simulated;
 
 use std::{
-    path::Path,
+    fs::File,
+    io::{BufWriter, Write},
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
 use eframe::egui::{Context, Event, RawInput, Rect, pos2};
 use hindsight::{
-    chart::{Layer, Viewport},
+    chart::{
+        Layer, Viewport,
+        drawings::{Anchor, Drawing, Ink, Tool},
+    },
     gui::{Action, App},
     import::Source,
-    market::{Rules, Side},
+    market::{MINUTE, Rules, Side, WallTime},
     workspace::Home,
 };
 
@@ -31,9 +36,13 @@ impl Window {
     }
 
     /// With all layers on, and at rest.
-    fn on(folder: &Path, bars: usize, round_trips: usize) -> Self {
-        let files = simulated::write_files(folder, &simulated::closes(bars, 0.0005), 1, round_trips).unwrap();
-        let mut window = Self::open(&folder.join(format!("home-{bars}")), files.map(Source::file).into());
+    fn on(folder: &Path, bars: usize, round_trips: usize, drawings: usize) -> Self {
+        let close = simulated::closes(bars, 0.0005);
+        let files = simulated::write_files(folder, &close, 1, round_trips).unwrap();
+        let home = Home(folder.join(format!("home-{bars}")));
+        home.journal().put("drawings", &format!("PRICES-{bars}"), &drawings_on(&close, drawings)).unwrap();
+        drop(close);
+        let mut window = Self::open(&home.0, files.map(Source::file).into());
         window.app.apply(Action::edit(|document| document.look.layers = Layer::all().collect()));
         for _ in 0..3 {
             window.until(|app| !app.is_busy());
@@ -79,18 +88,56 @@ impl Window {
         (0..200).map(frame).collect()
     }
 
-    /// From each step of a slider to the end of the frame that shows its review.
-    fn slider_steps(&mut self) -> Vec<Duration> {
+    /// From each step of a slider to the end of the frame that shows it on the chart, and of the one with its totals.
+    fn slider_steps(&mut self, size: &str) {
         let step = |_| {
             let rules =
                 Rules { max_drawdown: self.app.document().rules.max_drawdown * 1.03, ..self.app.document().rules };
             let start = Instant::now();
             self.app.apply(Action::rules(rules));
+            self.until(|app| app.shows_policy());
+            let to_the_chart = start.elapsed();
             self.until(|app| app.review().is_some_and(|review| review.rules == rules));
-            start.elapsed()
+            (to_the_chart, start.elapsed())
         };
-        (0..30).map(step).collect()
+        let (to_the_chart, to_the_totals) = (0..30).map(step).unzip();
+        report(&format!("slider step to the chart, {size}"), to_the_chart);
+        report(&format!("slider step to the totals, {size}"), to_the_totals);
     }
+}
+
+/// Of each kind in turn, at random places, and up to a hundredth of the bars long.
+fn drawings_on(close: &[f64], count: usize) -> Vec<Drawing> {
+    let mut random = fastrand::Rng::with_seed(4);
+    let anchor = |bar: usize| {
+        let time = WallTime(1_000_000_000 * 946_684_800 + bar as i64 * MINUTE).date_time();
+        Anchor { time, beyond: 0, price: close[bar], close: close[bar] }
+    };
+    let longest = close.len() / 100;
+    let drawing = |tool: Tool| {
+        let start = random.usize(..close.len() - longest);
+        let points = (0..tool.points()).map(|_| anchor(start + random.usize(..longest))).collect();
+        Drawing { tool, points, ink: Ink::default(), text: "simulated".into() }
+    };
+    Tool::all().collect::<Vec<_>>().into_iter().cycle().take(count).map(drawing).collect()
+}
+
+/// Writes an export of round trips a minute long and a minute apart, each in one of `symbols` at random.
+fn write_export(folder: &Path, round_trips: usize, symbols: usize) -> std::io::Result<PathBuf> {
+    let path = folder.join(format!("export-{round_trips}.csv"));
+    let time = |minute: usize| simulated::time(minute as i64);
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut out = BufWriter::new(File::create(&path)?);
+    writeln!(out, "time,symbol,side,quantity,price,fee")?;
+    for trip in 0..round_trips {
+        let symbol = random.usize(..symbols);
+        let sides = if random.bool() { ["buy", "sell"] } else { ["short", "cover"] };
+        for (end, side) in sides.into_iter().enumerate() {
+            let price = f64::from(random.u32(9_900..10_100)) / 100.0;
+            writeln!(out, "{},S{symbol:04},{side},10,{price},1", time(2 * trip + end))?;
+        }
+    }
+    out.flush().map(|()| path)
 }
 
 /// From the start to the first figures on the Account screen, and from each change of filter to the next ones.
@@ -102,7 +149,7 @@ fn account(folder: &Path, round_trips: usize, symbols: usize) {
         window.until(|app| app.selection().is_some());
         window
     };
-    let mut window = start(vec![Source::file(simulated::write_export(folder, round_trips, symbols).unwrap())]);
+    let mut window = start(vec![Source::file(write_export(folder, round_trips, symbols).unwrap())]);
     window.app.apply(Action::KeepOpenFiles);
     for _ in 0..3 {
         window.until(|app| !app.is_busy());
@@ -138,17 +185,16 @@ fn memory(field: &str) -> Option<f64> {
     )
 }
 
-fn main() {
-    let folder = tempfile::tempdir().unwrap();
+fn start(folder: &Path) {
     let start = Instant::now();
-    drop(Window::open(folder.path(), Vec::new()));
+    drop(Window::open(folder, Vec::new()));
     println!("start to the sample's first frame, without the desktop's own part: {:.1?}", start.elapsed());
-    report("frame, 2,000 bars and 20 trades", Window::on(folder.path(), 2_000, 20).moving_frames(2_000));
-    report("slider step, 100,000 bars and 1,000 trades", Window::on(folder.path(), 100_000, 1_000).slider_steps());
-    report("slider step, 1M bars and 10,000 trades", Window::on(folder.path(), 1_000_000, 10_000).slider_steps());
+}
 
-    let mut window = Window::on(folder.path(), 10_000_000, 100_000);
-    report("frame, 10M bars and 100,000 trades", window.moving_frames(10_000_000));
+fn frames(folder: &Path) {
+    report("frame, 2,000 bars and 20 trades", Window::on(folder, 2_000, 20, 0).moving_frames(2_000));
+    let mut window = Window::on(folder, 10_000_000, 100_000, 1_000);
+    report("frame, 10M bars, 100,000 trades and 1,000 drawings", window.moving_frames(10_000_000));
     // The allocator hands freed memory back after a while.
     for _ in 0..30 {
         std::thread::sleep(Duration::from_millis(100));
@@ -157,8 +203,27 @@ fn main() {
     if let Some((held, peak)) = memory("VmRSS:").zip(memory("VmHWM:")) {
         println!("memory with that review open: {:.0} bytes a bar (peak {:.0})", held / 1e7, peak / 1e7);
     }
-    drop(window);
+}
 
-    account(folder.path(), 10_000, 30);
-    account(folder.path(), 500_000, 3_000);
+fn sliders(folder: &Path) {
+    Window::on(folder, 100_000, 1_000, 0).slider_steps("100,000 bars and 1,000 trades");
+    Window::on(folder, 1_000_000, 10_000, 0).slider_steps("1M bars and 10,000 trades");
+}
+
+fn accounts(folder: &Path) {
+    account(folder, 10_000, 30);
+    account(folder, 500_000, 3_000);
+}
+
+/// Runs the parts that are named, or else all.
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts: [(&str, fn(&Path)); 4] =
+        [("start", start), ("frames", frames), ("sliders", sliders), ("accounts", accounts)];
+    for (name, part) in parts {
+        if named.is_empty() || named.iter().any(|word| word == name) {
+            part(folder.path());
+        }
+    }
 }

@@ -20,10 +20,15 @@ pub fn closes(bars: usize, step: f64) -> Vec<f64> {
     walk.take(bars).map(|price| ((price * 100.0).round() / 100.0).max(0.01)).collect()
 }
 
+/// So many minutes after the start of 2000, in ISO form.
+pub fn time(minutes: i64) -> String {
+    WallTime(1_000_000_000 * 946_684_800 + minutes * MINUTE).iso(true)
+}
+
 /// Writes the closes as bars `minutes` apart, and so many round trips on them at random times.
 pub fn write_files(folder: &Path, close: &[f64], minutes: i64, round_trips: usize) -> std::io::Result<[PathBuf; 2]> {
     let paths = ["prices", "trades"].map(|name| folder.join(format!("{name}-{}.csv", close.len())));
-    let time = |bar: usize| WallTime(1_000_000_000 * 946_684_800 + bar as i64 * minutes * MINUTE).iso(true);
+    let time = |bar: usize| time(bar as i64 * minutes);
     let mut out = BufWriter::new(File::create(&paths[0])?);
     writeln!(out, "time,open,high,low,close,volume")?;
     for (bar, price) in close.iter().enumerate() {
@@ -56,23 +61,4 @@ pub fn write_files(folder: &Path, close: &[f64], minutes: i64, round_trips: usiz
         )?;
     }
     out.flush().map(|()| paths)
-}
-
-/// Writes an export of round trips a minute long and a minute apart, each in one of `symbols` at random.
-#[allow(dead_code, reason = "only the window's benchmark has accounts")]
-pub fn write_export(folder: &Path, round_trips: usize, symbols: usize) -> std::io::Result<PathBuf> {
-    let path = folder.join(format!("export-{round_trips}.csv"));
-    let time = |minute: usize| WallTime(1_000_000_000 * 946_684_800 + minute as i64 * MINUTE).iso(true);
-    let mut random = fastrand::Rng::with_seed(3);
-    let mut out = BufWriter::new(File::create(&path)?);
-    writeln!(out, "time,symbol,side,quantity,price,fee")?;
-    for trip in 0..round_trips {
-        let symbol = random.usize(..symbols);
-        let sides = if random.bool() { ["buy", "sell"] } else { ["short", "cover"] };
-        for (end, side) in sides.into_iter().enumerate() {
-            let price = f64::from(random.u32(9_900..10_100)) / 100.0;
-            writeln!(out, "{},S{symbol:04},{side},10,{price},1", time(2 * trip + end))?;
-        }
-    }
-    out.flush().map(|()| path)
 }

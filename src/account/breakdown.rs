@@ -6,7 +6,7 @@ use chrono::{Datelike, Timelike};
 use serde::{Deserialize, Serialize};
 
 use super::{Selection, Trade};
-use crate::market::{DAY, HOUR, MINUTE, Side};
+use crate::market::{DAY, HOUR, MINUTE, Side, upper_median};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -102,9 +102,5 @@ fn usual_stakes(selection: &Selection) -> HashMap<&str, f64> {
     for trade in selection.closed() {
         stakes.entry(root_of(selection, trade)).or_default().push(trade.stake);
     }
-    let median = |mut stakes: Vec<f64>| {
-        let middle = stakes.len() / 2;
-        *stakes.select_nth_unstable_by(middle, f64::total_cmp).1
-    };
-    stakes.into_iter().map(|(root, stakes)| (root, median(stakes))).collect()
+    stakes.into_iter().filter_map(|(root, stakes)| Some((root, upper_median(stakes)?))).collect()
 }

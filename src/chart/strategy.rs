@@ -38,7 +38,7 @@ pub fn equity_chart(page: &Page, backtest: &Backtest, review: &Review) -> Scene 
     let theme = page.theme;
     let (mut scene, room) = page.begin(&format!("{}: the simulated account", backtest.config.name()));
     let bars = 0..backtest.study.range.len();
-    let buy_and_hold = |bars| review.buy_and_hold.curve.extent(bars).map(f64::exp_m1);
+    let buy_and_hold = |bars| review.buy_and_hold.curve(review.study.close()).extent(bars).map(f64::exp_m1);
     let strategy = |bars| backtest.equity.extent(bars).map(as_return);
 
     let last_bar = bars.end - 1..bars.end;

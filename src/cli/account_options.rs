@@ -10,6 +10,7 @@ use super::{
 use crate::{
     account::{Annotations, Filter, Selection},
     engine::{Account, AccountRequest, Loaded, annotations},
+    import::{Kind, Settings},
     market::{Notice, Side, Sides},
     report,
     workspace::Home,
@@ -60,6 +61,7 @@ impl Context<'_> {
             symbol: symbol.map(String::from),
             dates: self.shared.policy.dates(),
             price_folder: args.prices.clone(),
+            price_settings: Settings { symbol: None, ..self.shared.import.settings(Some(Kind::Prices)) },
             policy: self.shared.policy.choice()?,
             rules_on_chart: None,
             skips_reviews,

@@ -7,6 +7,7 @@ use std::{
 
 use super::{
     context::{Context, try_with_progress, with_progress},
+    findings::print_section,
     options::Picture,
     print,
     review::print_review,
@@ -17,8 +18,7 @@ use crate::{
     chart::{self, Caption},
     engine::{LibraryRequest, LibraryRun, Loaded, simulated_findings},
     export::{self, Dataset, Format, ImageFormat, json::findings::findings_json},
-    findings::Findings,
-    market::{Fill, Notebook, Notice},
+    market::{Fill, Notebook, Notice, Rules},
     report::{self, findings::Section},
     research::strategies::{Backtest, Detail, RuleSweep, SavedRule, Strategy, StrategyConfig, Sweep},
     review::{EntryStatistics, Review, Study},
@@ -71,12 +71,13 @@ pub fn run(context: &mut Context, args: &Args) -> Result<(), Stop> {
     }
     let loaded = context.load_prices(args.prices.as_deref(), Some(&[]))?;
     let study = context.study(&loaded)?;
-    let config = config.costed(&study.policy(context.rules(&study)?));
+    let rules = context.rules(&study)?;
+    let config = config.costed(&study.policy(rules));
     save(args, &config)?;
     if args.sweep {
         sweep_models(context, args, &loaded, &study, &config)
     } else if config.axes().is_empty() {
-        once(context, args, &loaded, &study, &config)
+        once(context, args, &loaded, &study, rules, &config)
     } else {
         sweep_rule(context, args, &loaded, &study, &config)
     }
@@ -113,13 +114,14 @@ fn once(
     args: &Args,
     loaded: &Loaded,
     study: &Study,
+    rules: Rules,
     config: &StrategyConfig,
 ) -> Result<(), Stop> {
     let assumptions = context.shared.policy.assumptions();
     let backtest = try_with_progress(|progress| {
         Backtest::new(&study.series, study.range.clone(), config, assumptions.year(study), progress, context.timings)
     })?;
-    let review = Review::new(backtest.study.clone(), context.rules(study)?, assumptions, context.timings);
+    let review = Review::new(backtest.study.clone(), rules, assumptions, context.timings);
     let notices = print::notices([loaded.notices(), report::review_notices(&review)].concat());
     let statistics =
         context.timings.time("skill", || with_progress(|progress| EntryStatistics::new(&review, progress)))?;
@@ -150,7 +152,8 @@ fn once(
     }
     print::line(out, "")?;
     if let Some(findings) = &findings {
-        print_findings(out, findings)?;
+        print_section(out, &Section::new(findings))?;
+        writeln!(out)?;
     }
     Ok(print_review(out, &review, &statistics, &[])?)
 }
@@ -161,17 +164,6 @@ fn print_rule(out: &mut dyn Write, config: &StrategyConfig) -> io::Result<()> {
         print::line(out, line)?;
     }
     if lines.is_empty() { Ok(()) } else { writeln!(out) }
-}
-
-fn print_findings(out: &mut dyn Write, findings: &Findings) -> io::Result<()> {
-    let section = Section::new(findings);
-    for card in section.leaks.iter().chain(&section.strengths) {
-        print::line(out, &format!("{}: {} {}", card.instruction, card.sentence, card.evidence))?;
-    }
-    for remark in &section.remarks {
-        print::line(out, remark)?;
-    }
-    writeln!(out)
 }
 
 fn sweep_rule(

@@ -29,24 +29,34 @@ pub struct Context<'a> {
     pub out: BufWriter<io::Stdout>,
 }
 
-/// Nothing cancels work on the command line, so it always has a result. At a terminal, slow work shows a bar.
-pub fn with_progress<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Stop> {
-    let progress = &Progress::default();
+/// Keeps a bar at the progress of some work, once that has taken a while. `describe` may add a message to it.
+pub fn with_bar<T>(
+    bar: ProgressBar,
+    progress: &Progress,
+    describe: impl Fn(&ProgressBar) + Send,
+    work: impl FnOnce() -> T,
+) -> T {
     let (working, ended) = mpsc::channel::<()>();
-    let result = std::thread::scope(|scope| {
+    std::thread::scope(|scope| {
         scope.spawn(move || {
-            let bar = ProgressBar::new(100);
-            while ended.recv_timeout(Duration::from_millis(400)) == Err(RecvTimeoutError::Timeout) {
+            while ended.recv_timeout(Duration::from_millis(300)) == Err(RecvTimeoutError::Timeout) {
                 if let Some(done) = progress.fraction() {
                     bar.set_position((100.0 * done) as u64);
                 }
+                describe(&bar);
             }
             bar.finish_and_clear();
         });
         // Dropping the sender ends the bar.
         let _working = working;
-        work(progress)
-    });
+        work()
+    })
+}
+
+/// Nothing cancels work on the command line, so it always has a result. At a terminal, slow work shows a bar.
+pub fn with_progress<T>(work: impl FnOnce(&Progress) -> Option<T>) -> Result<T, Stop> {
+    let progress = &Progress::default();
+    let result = with_bar(ProgressBar::new(100), progress, |_| {}, || work(progress));
     result.ok_or_else(|| Notice::warning("There is nothing to work on.").into())
 }
 

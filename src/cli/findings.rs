@@ -47,12 +47,7 @@ pub fn run(context: &mut Context, args: &Args) -> Result<(), Stop> {
     }
     let section = Section::new(&findings);
     writeln!(out, "{}\n", words::TITLE)?;
-    for card in section.leaks.iter().chain(&section.strengths) {
-        print_card(out, card)?;
-    }
-    for remark in &section.remarks {
-        print::line(out, remark)?;
-    }
+    print_section(out, &section)?;
     if let Some(replay) = &replay {
         print::line(out, &words::replay_sentence(replay, findings.currency))?;
     }
@@ -63,6 +58,13 @@ pub fn run(context: &mut Context, args: &Args) -> Result<(), Stop> {
         print::table(out, &section.checked, 0)?;
     }
     Ok(())
+}
+
+pub fn print_section(out: &mut dyn Write, section: &Section) -> io::Result<()> {
+    for card in section.leaks.iter().chain(&section.strengths) {
+        print_card(out, card)?;
+    }
+    section.remarks.iter().try_for_each(|remark| print::line(out, remark))
 }
 
 fn print_card(out: &mut dyn Write, card: &Card) -> io::Result<()> {

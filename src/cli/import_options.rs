@@ -132,13 +132,13 @@ fn column(text: &str) -> Result<(String, Role), String> {
 
 impl ImportArgs {
     /// Without a kind, only the settings that suit either kind of file apply.
-    pub fn source(&self, path: &Path, kind: Option<Kind>) -> Source {
+    pub fn settings(&self, kind: Option<Kind>) -> Settings {
         let (zone, columns, encoding) = match kind {
             Some(Kind::Prices) => (&self.prices_zone, self.prices_column.as_slice(), &None),
             Some(Kind::Trades) => (&self.trades_zone, self.trades_column.as_slice(), &self.trades_encoding),
             None => (&None, [].as_slice(), &None),
         };
-        let settings = Settings {
+        Settings {
             encoding: encoding.clone().or(self.encoding.clone()),
             date_order: self.date_order,
             decimal: self.decimal,
@@ -150,8 +150,11 @@ impl ImportArgs {
             symbol: self.symbol.clone(),
             adjusted: self.adjusted,
             columns: columns.iter().cloned().collect(),
-        };
-        Source { settings, ..Source::file(path) }
+        }
+    }
+
+    pub fn source(&self, path: &Path, kind: Option<Kind>) -> Source {
+        Source { settings: self.settings(kind), ..Source::file(path) }
     }
 
     /// A file beside those that the options are about, such as an index. It takes only the answers to doubts about its text.
@@ -191,7 +194,7 @@ impl ImportArgs {
             interval: self.interval,
             instruments: self.instruments(),
             currency: self.currency,
-            rates: self.rates.iter().map(Source::file).collect(),
+            rates: self.rates.iter().map(|path| self.other_source(path)).collect(),
             may_short: self.may_short,
             closes_expired: self.close_expired,
         }

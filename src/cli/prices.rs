@@ -1,15 +1,15 @@
 //! The command `prices`.
 
-use std::{
-    io::Write,
-    sync::mpsc::{self, RecvTimeoutError},
-    time::{Duration, SystemTime},
-};
+use std::{io::Write, time::SystemTime};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{context::Context, print, stop::Stop};
+use super::{
+    context::{Context, with_bar},
+    print,
+    stop::Stop,
+};
 use crate::{
     download::{Access, Credential, Monitor, Need, Plan, Provider, Request},
     engine::{
@@ -155,18 +155,7 @@ fn print_result(out: &mut dyn Write, plan: &Plan, outcomes: &[Outcome], yfinance
 
 /// At a terminal, a line says what is being asked for, and any wait.
 fn with_activity_line<T>(monitor: &Monitor, work: impl FnOnce() -> T) -> T {
-    let (working, ended) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let style = ProgressStyle::with_template("{bar:24} {wide_msg}").expect("the template is valid");
-            let bar = ProgressBar::new(100).with_style(style);
-            while ended.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position((100.0 * monitor.progress.fraction().unwrap_or(0.0)) as u64);
-                bar.set_message(words::activity_sentence(&monitor.activity()));
-            }
-            bar.finish_and_clear();
-        });
-        let _working = working;
-        work()
-    })
+    let style = ProgressStyle::with_template("{bar:24} {wide_msg}").expect("the template is valid");
+    let describe = |bar: &ProgressBar| bar.set_message(words::activity_sentence(&monitor.activity()));
+    with_bar(ProgressBar::new(100).with_style(style), &monitor.progress, describe, work)
 }

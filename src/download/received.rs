@@ -166,7 +166,7 @@ impl Received {
         writeln!(out, "date,open,high,low,close,volume")?;
         for bar in &self.bars {
             let date = query.date_of(bar);
-            let ratio: f64 = self.splits.iter().filter(|split| date < split.date).map(|split| split.ratio).product();
+            let ratio = Split::ratio_since(&self.splits, date);
             if query.interval.is_intraday() {
                 write!(out, "{}", bar.start.with_timezone(&query.zone).to_rfc3339())?;
             } else {

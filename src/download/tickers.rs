@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Provider;
-use crate::market::{Class, Currency, Instrument};
+use crate::market::{Class, Currency, Instrument, is_isin};
 
 /// Each holds only characters that mean nothing in a URL's path or in a shell's quotes.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -73,12 +73,4 @@ fn us_ticker(symbol: &str) -> Option<String> {
     });
     let parts = TICKER.captures(symbol)?;
     Some(parts.get(2).map_or_else(|| parts[1].into(), |class| format!("{}.{}", &parts[1], class.as_str())))
-}
-
-fn is_isin(name: &str) -> bool {
-    let bytes = name.as_bytes();
-    bytes.len() == 12
-        && bytes.iter().all(u8::is_ascii_alphanumeric)
-        && bytes[..2].iter().all(u8::is_ascii_uppercase)
-        && bytes[11].is_ascii_digit()
 }

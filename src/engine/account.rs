@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     account::{Book, Converter, PlacedBars, Pool, Rates, Selection},
-    import::{Concern, Source, TradeFile},
+    import::{Concern, Settings, Source, TradeFile},
     ledger::{Ledger, TripResult},
     market::{DateRange, Notice, Policy, Rules, Series, total},
     placing::{PlacedLedger, PreparedPrices},
@@ -25,6 +25,8 @@ pub struct AccountRequest {
     pub dates: DateRange,
     /// A folder whose file names name the symbols.
     pub price_folder: Option<PathBuf>,
+    /// How those files are read.
+    pub price_settings: Settings,
     pub policy: PolicyChoice,
     /// The rules of the symbol whose prices are loaded, where it has its own.
     pub rules_on_chart: Option<Rules>,
@@ -120,7 +122,7 @@ impl Account {
         let wanted = request.symbol.as_deref().map(|symbol| trades.contracts(symbol));
         let is_wanted = |symbol: &&str| wanted.as_ref().is_none_or(|wanted| wanted.contains(symbol));
         let names: Vec<&str> = trades.symbols().filter(is_wanted).collect();
-        let listing = PriceFolder::list(engine, loaded, request.price_folder.as_deref());
+        let listing = PriceFolder::list(engine, loaded, request.price_folder.as_deref(), &request.price_settings);
         let folder = listing.as_ref().and_then(|listing| listing.as_ref().ok());
         let rate_files =
             [loaded.inputs.rates.clone(), folder.map(PriceFolder::rate_files).unwrap_or_default()].concat();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Engine, Loaded, rates::pair_named_by};
 use crate::{
-    import::{Fault, ImportError, MergedTrades, Origin, Source},
+    import::{Fault, ImportError, MergedTrades, Origin, Settings, Source},
     journal::{LibraryIndex, NameIndex},
     market::{DateRange, Interval, Notice},
 };
@@ -29,9 +29,13 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Notice> {
     Ok(paths)
 }
 
+fn source_of(path: &Path, settings: &Settings) -> Source {
+    Source { settings: settings.clone(), ..Source::file(path) }
+}
+
 /// The exports of `trades` may lie in the folder too, and are passed over.
-fn in_folder(folder: &Path, trades: &MergedTrades) -> Result<Vec<(String, Source)>, Notice> {
-    let mut sources: Vec<Source> = files_in(folder)?.into_iter().map(Source::file).collect();
+fn in_folder(folder: &Path, settings: &Settings, trades: &MergedTrades) -> Result<Vec<(String, Source)>, Notice> {
+    let mut sources: Vec<Source> = files_in(folder)?.iter().map(|path| source_of(path, settings)).collect();
     sources.retain(|source| trades.files.iter().all(|export| export.name != source.origin.name()));
     Ok(sources.into_iter().map(|source| (source.origin.stem(), source)).collect())
 }
@@ -57,13 +61,18 @@ fn in_file(engine: &Engine, source: Source, loaded: &Loaded) -> Result<Vec<(Stri
 
 impl PriceFolder {
     /// The prices in a file or a folder and, for the journal's trades, in its library. `None` if there is neither.
-    pub fn list(engine: &Engine, loaded: &Loaded, path: Option<&Path>) -> Option<Result<Self, Notice>> {
+    pub fn list(
+        engine: &Engine,
+        loaded: &Loaded,
+        path: Option<&Path>,
+        settings: &Settings,
+    ) -> Option<Result<Self, Notice>> {
         let list = || {
             let library =
                 loaded.inputs.journal().map(|journal| journal.library().index()).transpose()?.unwrap_or_default();
             let named = match path {
-                Some(file) if file.is_file() => in_file(engine, Source::file(file), loaded)?,
-                Some(folder) => in_folder(folder, &loaded.trades)?,
+                Some(file) if file.is_file() => in_file(engine, source_of(file, settings), loaded)?,
+                Some(folder) => in_folder(folder, settings, &loaded.trades)?,
                 None if loaded.inputs.trades.iter().any(|source| source.origin == Origin::OtherSampleTrades) => {
                     let of_sample = |origin| in_file(engine, Source::new(origin), loaded);
                     [of_sample(Origin::SamplePrices)?, of_sample(Origin::OtherSamplePrices)?].concat()
@@ -98,7 +107,10 @@ impl PriceFolder {
             self.library.symbols().filter(|symbol| is_pair(symbol)).flat_map(|symbol| self.library.series_of(symbol));
         let files =
             self.sources.iter().filter(|source| source.settings.symbol.is_none() && has_rates(source.origin.stem()));
-        stored.map(|series| series.source()).chain(files.cloned()).collect()
+        // A rate has no adjusted close, whatever was asked of the other prices.
+        let as_rates =
+            |file: &Source| Source { settings: Settings { adjusted: false, ..file.settings.clone() }, ..file.clone() };
+        stored.map(|series| series.source()).chain(files.map(as_rates)).collect()
     }
 
     /// The file whose name most surely names the symbol, or else the library's finest bars that cover its trades.

@@ -78,7 +78,7 @@ impl ImageFormat {
     pub fn encode(self, scene: &Scene, size: ImageSize) -> io::Result<Vec<u8>> {
         match self {
             Self::Svg => Ok(svg(scene).into_bytes()),
-            Self::Png => pixmap(scene, size)?.encode_png().map_err(io::Error::other),
+            Self::Png => png(&pixels(scene, size)?, size).map_err(io::Error::other),
             Self::Pdf => pdf([scene.clone()]),
         }
     }
@@ -148,6 +148,17 @@ fn pixmap(scene: &Scene, size: ImageSize) -> io::Result<tiny_skia::Pixmap> {
 /// Opaque RGBA, row by row.
 pub fn pixels(scene: &Scene, size: ImageSize) -> io::Result<Vec<u8>> {
     Ok(pixmap(scene, size)?.take())
+}
+
+fn png(pixels: &[u8], size: ImageSize) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, size.width, size.height);
+    encoder.set_color(png::ColorType::Rgba);
+    // A chart is mostly flat colour, which a quick search packs about as well as a long one.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::Up);
+    encoder.write_header()?.write_image_data(pixels)?;
+    Ok(bytes)
 }
 
 /// A page for each scene.

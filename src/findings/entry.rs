@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use super::{
     history::{Before, History},
     price_path::{PricePath, TradedBars, as_traded, bar_of},
-    statistics::{Moments, median, ratio_or_zero},
+    statistics::{Moments, ratio_or_zero},
 };
 use crate::{
     account::{Book, Selection, Trade},
     ledger::Lot,
-    market::{Class, SECOND},
+    market::{Class, SECOND, upper_median},
 };
 
 /// Fills so soon after the first are parts of one order.
@@ -153,7 +153,7 @@ impl<'a> Sizes<'a> {
         let own = self.by_root.entry(&book.instrument.root).or_default();
         let of_class = self.by_class.entry(book.instrument.class).or_default();
         let enough = [&*own, &*of_class].into_iter().find(|stakes| stakes.len() >= LEAST_SIZES);
-        let usual = enough.and_then(|stakes| median(stakes.iter().copied()));
+        let usual = enough.and_then(|stakes| upper_median(stakes.iter().copied()));
         for stakes in [own, of_class] {
             stakes.push_back(stake);
             if stakes.len() > MOST_SIZES {

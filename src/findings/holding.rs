@@ -1,7 +1,7 @@
 //! Losers held longer than winners. Any trader with a wide stop shows it, so it is a fact and not a leak.
 
-use super::{entry::Entry, price_path::PricePath, statistics::median};
-use crate::market::{Side, format};
+use super::{entry::Entry, price_path::PricePath};
+use crate::market::{Side, format, upper_median};
 
 const LEAST_OF_EACH: usize = 10;
 /// Losers must last so many times as long.
@@ -30,7 +30,7 @@ impl Holding {
         let usual_time = |sign: f64| {
             let trades = entries.iter().map(|entry| entry.trade).filter(|trade| sign * trade.net_profit > 0.0);
             let times: Vec<f64> = trades.filter_map(|trade| trade.time_held()).map(|time| time as f64).collect();
-            if times.len() < LEAST_OF_EACH { None } else { median(times) }
+            if times.len() < LEAST_OF_EACH { None } else { upper_median(times) }
         };
         let losers = usual_time(-1.0)?;
         let winners = usual_time(1.0)?;
@@ -41,7 +41,7 @@ impl Holding {
 fn try_stop(entries: &[Entry]) -> Option<StopTried> {
     let priced = || entries.iter().filter_map(|entry| Some((entry, entry.path.as_ref()?)));
     let gains = priced().map(|(entry, _)| entry.outcome * entry.unit_of_risk).filter(|gain| *gain > 0.0);
-    let mut tried = StopTried { distance: format::rounded(median(gains)?, 2), stopped: 0, change: 0.0 };
+    let mut tried = StopTried { distance: format::rounded(upper_median(gains)?, 2), stopped: 0, change: 0.0 };
     for (entry, path) in priced() {
         let price = path.entry_price;
         let stop = price - entry.trade.side.sign() * tried.distance * price.abs();

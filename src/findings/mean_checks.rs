@@ -9,9 +9,9 @@ use super::{
     habit::{Habit, Span},
     price_path::PricePath,
     splits::Remaining,
-    statistics::{Moments, median, ratio_or_zero, skew_corrected_t, upper_tail},
+    statistics::{Moments, ratio_or_zero, skew_corrected_t, upper_tail},
 };
-use crate::market::Interval;
+use crate::market::{Interval, upper_median};
 
 const LEAST_VALUES: usize = 20;
 /// Trades that lose from the start, by so many standard errors, have a bad entry and not a late exit.
@@ -37,7 +37,7 @@ pub fn habits(entries: &[Entry]) -> Vec<Habit> {
         holds.entry(path.series.interval()).or_default().push((path.exit_bar - path.entry_bar) as f64);
     }
     for (interval, holds) in holds.into_iter().filter(|(_, holds)| holds.len() >= LEAST_VALUES) {
-        let usual = median(holds).unwrap_or(1.0);
+        let usual = upper_median(holds).unwrap_or(1.0);
         let spans = |shares: [f64; 3]| {
             let mut spans: Vec<Span> =
                 shares.map(|share| Span { bars: (share * usual).ceil() as usize, interval }).into();

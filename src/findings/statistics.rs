@@ -58,13 +58,6 @@ pub fn ratio_or_zero(above: f64, below: f64) -> f64 {
     if ratio.is_finite() { ratio } else { 0.0 }
 }
 
-/// The upper one of two middle values.
-pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.into_iter().collect();
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
-}
-
 /// The t of a mean above 0, lowered where skew flatters it: Hall (1992), `t + a·t² + a²·t³/3 + a/2`, `a = skew / 3√n`.
 pub fn skew_corrected_t(values: &[f64]) -> f64 {
     let moments = Moments::of(values.iter().copied());

@@ -110,8 +110,7 @@ impl State {
 
     /// What the price chart shows.
     pub fn viewport(&self) -> Option<Viewport> {
-        let subject = &self.reviewed()?.subject;
-        Some(self.view.viewport.unwrap_or(subject.first_view).kept_on(subject.review.study.series.count()))
+        Some(self.reviewed()?.subject.viewport(self.view.viewport))
     }
 
     /// The selected round trip, as an index into the record on screen.

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use crate::market::{Class, Fill, InstrumentSettings, calendar::Market};
+use crate::market::{Class, Fill, InstrumentSettings, Split, calendar::Market};
 
 /// A fill, with its quantity and price in the shares that exist after all splits.
 #[derive(Clone, Debug)]
@@ -19,8 +19,7 @@ pub struct AdjustedFill {
 
 impl AdjustedFill {
     pub fn new(mut fill: Fill, settings: &InstrumentSettings, market: Market) -> Self {
-        let later_splits = settings.splits.iter().filter(|split| fill.time.date() < split.date);
-        let split_ratio: f64 = later_splits.map(|split| split.ratio).product();
+        let split_ratio = Split::ratio_since(&settings.splits, fill.time.date());
         settings.apply(&mut fill);
         Self {
             quantity: (fill.quantity - fill.side.sign() * fill.fee_in_kind) * split_ratio,

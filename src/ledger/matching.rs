@@ -1,10 +1,11 @@
 //! Matches fills first in, first out, each within its own account and contract, unless their file pairs them.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use super::{AdjustedFill, Caveat};
 use crate::market::{
-    BySide, Class, Currency, Effect, Fill, HOUR, InstrumentSettings, Side, TOLERANCE, calendar::Market, format,
+    BySide, Class, Currency, Effect, Fill, HOUR, InstrumentSettings, Side, TOLERANCE, WallTime, calendar::Market,
+    format,
 };
 
 /// A remainder this small beside the quantities that left it is rounding: 0.3 − 0.1 − 0.2 is flat.
@@ -75,16 +76,12 @@ impl Book {
 
 /// Times with no zone are taken for the market's own, unless one lies in its weekend: they are then some other
 /// country's, and their dates are the best that is known.
-fn market_of(fills: &[Fill]) -> Market {
-    const FRIDAY: usize = 4;
-    let market = fills.first().map(Market::of_fill).unwrap_or_default();
-    let is_in_weekend = |fill: &Fill| {
-        let is_evening = fill.time.0 - fill.time.midnight().0 > 17 * HOUR;
-        fill.has_clock
-            && fill.offset.is_none()
-            && (fill.time.weekday() == FRIDAY + 1 || (fill.time.weekday() == FRIDAY && is_evening))
+pub fn market_of(first: &Fill, mut unmarked_times: impl Iterator<Item = WallTime>) -> Market {
+    let market = Market::of_fill(first);
+    let is_in_weekend = |time: WallTime| {
+        time.weekday() == WallTime::SATURDAY || (time.weekday() == WallTime::FRIDAY && time.time_of_day() > 17 * HOUR)
     };
-    if market == Market::AmericanFutures && fills.iter().any(is_in_weekend) { Market::Unknown } else { market }
+    if market == Market::AmericanFutures && unmarked_times.any(is_in_weekend) { Market::Unknown } else { market }
 }
 
 /// The account and, among the contracts of one future, the contract.
@@ -95,13 +92,17 @@ fn book_of(fill: &Fill) -> (&str, &str) {
 impl Ledger {
     /// `fills` are in order of time. An opening holding belongs to the first fill's account.
     pub fn new(fills: Vec<Fill>, settings: &InstrumentSettings) -> Self {
-        let market = market_of(&fills);
-        let fills: Vec<AdjustedFill> =
-            fills.into_iter().map(|fill| AdjustedFill::new(fill, settings, market)).collect();
+        let unmarked = fills.iter().filter(|fill| fill.has_clock && fill.offset.is_none()).map(|fill| fill.time);
+        let market = fills.first().map(|first| market_of(first, unmarked)).unwrap_or_default();
+        Self::of_adjusted(fills.into_iter().map(|fill| AdjustedFill::new(fill, settings, market)).collect(), settings)
+    }
+
+    /// The same for fills that `settings` have been applied to.
+    pub fn of_adjusted(fills: Vec<AdjustedFill>, settings: &InstrumentSettings) -> Self {
         let mut ledger = Self::default();
         let Some(first) = fills.first() else { return ledger };
 
-        let mut accounts: HashMap<(&str, &str), BySide<Book>> = HashMap::new();
+        let mut accounts: BTreeMap<(&str, &str), BySide<Book>> = BTreeMap::new();
         let inherited_side = if settings.opening_holding < 0.0 { Side::Short } else { Side::Long };
         accounts.entry(book_of(&first.fill)).or_default()[inherited_side].inherited =
             settings.opening_holding.abs() * first.split_ratio();

@@ -7,5 +7,5 @@ mod results;
 
 pub use adjusted_fill::AdjustedFill;
 pub use caveat::Caveat;
-pub use matching::{Ledger, Lot, Trip};
+pub use matching::{Ledger, Lot, Trip, market_of};
 pub use results::{Realised, TripResult};

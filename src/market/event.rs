@@ -18,12 +18,6 @@ pub enum CashKind {
     Charge,
 }
 
-impl CashKind {
-    pub fn is_income(self) -> bool {
-        matches!(self, Self::Dividend | Self::Interest | Self::Tax)
-    }
-}
-
 /// Money that came or went without a trade.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CashEvent {

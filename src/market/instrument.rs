@@ -237,6 +237,15 @@ fn joined_pair(word: &str) -> Option<(Currency, Currency)> {
         .or_else(|| COMMON.iter().find_map(|quote| Currency::new(word.strip_suffix(quote)?).zip(Currency::new(quote))))
 }
 
+/// Whether a name has the form of an ISIN.
+pub fn is_isin(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    bytes.len() == 12
+        && bytes[..2].iter().all(u8::is_ascii_uppercase)
+        && bytes.iter().all(u8::is_ascii_alphanumeric)
+        && bytes[11].is_ascii_digit()
+}
+
 #[cfg(test)]
 mod tests {
     use super::{Class, Instrument};

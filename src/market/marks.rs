@@ -46,25 +46,50 @@ impl Marks {
         Self::counted(words)
     }
 
-    /// The marks on the bars that are set in `chosen`, whose first word is that of bar `64 · start`.
+    /// For each start, the marks on the bars that are set in `chosen`, whose first word is that of bar `64 · start`.
+    /// Several starts at a time read `chosen` once between them.
     #[inline(always)]
-    pub fn count_among(&self, start: usize, chosen: &[u64]) -> u32 {
-        let end = start + chosen.len();
-        if self.before[start] == self.before[end] {
-            return 0;
+    pub fn count_among<const N: usize>(&self, starts: [usize; N], chosen: &[u64]) -> [u64; N] {
+        // Sums as wide as the words let the loop work on whole vectors of them.
+        let mut counts = [0; N];
+        if starts.iter().any(|start| self.before[*start] != self.before[start + chosen.len()]) {
+            let marked = starts.map(|start| &self.words[start..start + chosen.len()]);
+            for (at, chosen) in chosen.iter().enumerate() {
+                for (count, marked) in counts.iter_mut().zip(marked) {
+                    *count += u64::from((marked[at] & chosen).count_ones());
+                }
+            }
         }
-        // A sum as wide as the words lets the loop work on whole vectors of them.
-        let mut count = 0;
-        for (marked, chosen) in self.words[start..end].iter().zip(chosen) {
-            count += u64::from((marked & chosen).count_ones());
-        }
-        count as u32
+        counts
     }
 
+    /// In order, those of some bars that are marked, or else those that are not. The bars start at a multiple of 64.
+    pub fn bars_where(&self, is_marked: bool, bars: Range<usize>) -> impl Iterator<Item = usize> {
+        let flip = if is_marked { 0 } else { u64::MAX };
+        let end = bars.end;
+        bars.step_by(64).flat_map(move |start| {
+            let within = u64::MAX >> (start + 64).saturating_sub(end);
+            let mut left = (self.words[start / 64] ^ flip) & within;
+            std::iter::from_fn(move || {
+                let bar = (left != 0).then(|| start + left.trailing_zeros() as usize)?;
+                left &= left - 1;
+                Some(bar)
+            })
+        })
+    }
+
+    /// The marks on the bars up to this one.
+    #[inline]
+    pub fn count_through(&self, bar: usize) -> usize {
+        (self.before[bar / 64] + (self.words[bar / 64] << (63 - bar % 64)).count_ones()) as usize
+    }
+
+    #[inline]
     pub fn has(&self, bar: usize) -> bool {
         self.words[bar / 64] >> (bar % 64) & 1 == 1
     }
 
+    #[inline]
     pub fn count(&self, bars: Range<usize>) -> usize {
         let rank = |bar: usize| self.before[bar / 64] + (self.words[bar / 64] & ((1 << (bar % 64)) - 1)).count_ones();
         rank(bars.end).saturating_sub(rank(bars.start)) as usize

@@ -340,12 +340,20 @@ impl Series {
     /// The bars of each trading day in turn.
     pub fn days(&self, bars: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let mut next = bars.start;
+        let mut length = 0;
         std::iter::from_fn(move || {
             let start = next;
             if start >= bars.end {
                 return None;
             }
-            next = self.first_from_day(self.day(SeriesBar(start)).plus(DAY)).clamp(start + 1, bars.end);
+            // Most days are as long as the one before, which spares a search.
+            let day = self.day(SeriesBar(start));
+            let is_of_day = |bar: usize| self.day(SeriesBar(bar)) == day;
+            next += length;
+            if length == 0 || next >= bars.end || !is_of_day(next - 1) || is_of_day(next) {
+                next = self.first_from_day(day.plus(DAY)).clamp(start + 1, bars.end);
+            }
+            length = next - start;
             Some(start..next)
         })
     }

@@ -12,6 +12,11 @@ pub struct Split {
 }
 
 impl Split {
+    /// How many shares one of `date` has become through the splits after it.
+    pub fn ratio_since(splits: &[Self], date: NaiveDate) -> f64 {
+        splits.iter().filter(|split| date < split.date).map(|split| split.ratio).product()
+    }
+
     /// New shares to old, as in `10:1` or `3:2`.
     pub fn terms(self) -> String {
         let whole = |old: &u32| (self.ratio * f64::from(*old) - (self.ratio * f64::from(*old)).round()).abs() < 1e-9;

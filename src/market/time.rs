@@ -52,7 +52,8 @@ impl WallTime {
     }
 
     pub fn date(self) -> NaiveDate {
-        self.date_time().date()
+        // Every time that an `i64` holds lies within the dates that chrono knows.
+        NaiveDate::from_epoch_days(self.day() as i32).unwrap_or_default()
     }
 
     /// Days since 1970.

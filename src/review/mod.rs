@@ -9,6 +9,7 @@ mod metrics;
 mod optimum;
 mod policy_review;
 mod position;
+mod read_ahead;
 mod record;
 mod study;
 mod units;

@@ -1,15 +1,13 @@
 //! A study under one policy: the optimum, the real trades, and the gap between them.
 
-use std::{ops::Range, sync::Arc};
-
-use rayon::prelude::*;
+use std::sync::Arc;
 
 use super::{
     Assumptions, Gap, Metrics, Opportunity, Performance, Position, Record, Study, TripOutcome, Verdict, Year,
-    compare::what_if, gap::LadderInputs, optimum::runs_within,
+    compare::what_if, gap::LadderInputs,
 };
 use crate::{
-    market::{Policy, Rules, SeriesBar, Side},
+    market::{Policy, Rules, Side},
     progress::Timings,
 };
 
@@ -47,30 +45,23 @@ impl Review {
         let opportunity = Opportunity::of(&study.series, study.range.clone(), policy, timings);
         let optimum = opportunity.optimum(close, timings);
         let held = vec![Position::between(close, Side::Long, 0..close.len() - 1, &policy)];
-
         let perform = |positions| Performance::new(close, positions, year);
-        let real_and_what_if = |record: &Record| {
+        let ((optimal, buy_and_hold), real) = timings.time("metrics", || {
+            let Some(record) = &study.record else { return (rayon::join(|| perform(optimum), || perform(held)), None) };
             let positions = record.costed(&policy);
-            let by_rule = what_if(&study, &positions, &opportunity.deadlines, &policy, assumptions.exit_rule);
-            rayon::join(|| perform(positions), || perform(by_rule))
-        };
-        let ((optimal, buy_and_hold), traded) = timings.time("metrics", || {
-            rayon::join(
+            let by_rule = || what_if(&study, &positions, &opportunity.deadlines, &policy, assumptions.exit_rule);
+            // The gap is one long sweep, so the other threads take what can be shared out.
+            let (gap, (by_rule, outcomes)) = rayon::join(
+                || Gap::new(close, &optimum, &positions),
+                || rayon::join(by_rule, || TripOutcome::of_all(&record.trips, &positions, &study, &opportunity)),
+            );
+            let ((optimal, buy_and_hold), (mut performance, mut what_if)) = rayon::join(
                 || rayon::join(|| perform(optimum), || perform(held)),
-                || study.record.as_ref().map(real_and_what_if),
-            )
-        });
-        let real = study.record.as_ref().zip(traded).map(|(record, (mut performance, mut what_if))| {
+                || rayon::join(|| perform(positions), || perform(by_rule)),
+            );
             let in_holes = record.costed_in_holes(&policy);
             performance.add_money_of(&in_holes);
             what_if.add_money_of(&in_holes);
-            let outcome = |trip| TripOutcome::new(trip, &performance.positions, &study, &opportunity);
-            let (outcomes, gap) = timings.time("metrics", || {
-                rayon::join(
-                    || record.trips.par_iter().with_min_len(512).map(outcome).collect(),
-                    || Gap::new(close, &optimal.positions, &performance.positions),
-                )
-            });
             let inputs = LadderInputs {
                 study: &study,
                 record,
@@ -80,34 +71,15 @@ impl Review {
                 optimal: &optimal,
                 in_holes: &in_holes,
             };
-            let verdict = timings.time("metrics", || Verdict::new(&inputs, &gap));
-            Real { ratio: performance.metrics.over(&optimal.metrics), performance, what_if, outcomes, gap, verdict }
+            let verdict = Verdict::new(&inputs, &gap);
+            let ratio = performance.metrics.over(&optimal.metrics);
+            ((optimal, buy_and_hold), Some(Real { ratio, performance, what_if, outcomes, gap, verdict }))
         });
         Self { study, rules, assumptions, year, opportunity, optimal, buy_and_hold, real }
     }
 
     pub fn policy(&self) -> &Policy {
         &self.opportunity.policy
-    }
-
-    /// Whether a bar starts within the policy's hours. Without any, every bar does.
-    pub fn is_within_hours(&self, bar: SeriesBar) -> bool {
-        let series = &self.study.series;
-        self.policy().hours.is_none_or(|hours| hours.contains(series.zone().wall(series.start(bar))))
-    }
-
-    /// Among some bars of the series, the runs of those that start outside the policy's hours.
-    pub fn outside_hours(&self, bars: Range<usize>) -> Vec<Range<usize>> {
-        let Some(hours) = self.policy().hours else { return Vec::new() };
-        let mut outside = Vec::new();
-        let mut start = bars.start;
-        for within in runs_within(hours, &self.study.series, bars.clone()) {
-            outside.push(start..within.start);
-            start = within.end;
-        }
-        outside.push(start..bars.end);
-        outside.retain(|run| !run.is_empty());
-        outside
     }
 
     pub fn traded(&self) -> Option<(&Record, &Real)> {

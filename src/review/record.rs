@@ -6,7 +6,10 @@ use chrono::NaiveDate;
 use rayon::prelude::*;
 use statrs::statistics::{Data, Median};
 
-use super::Position;
+use super::{
+    Position,
+    read_ahead::{map_reading_ahead, read_at},
+};
 use crate::{
     ledger::{AdjustedFill, Ledger, Lot, Trip},
     market::{Fill, Place, Policy, RangeBar, Series, SeriesBar, Side, TOLERANCE, WallTime, total},
@@ -262,6 +265,12 @@ fn round_trips(
     for (index, lot) in lots.iter().enumerate() {
         members[lot.trip].push(index);
     }
+    let columns = [&series.bars().open, series.close()];
+    let are_at_open = map_reading_ahead(
+        lots.len(),
+        |lot| read_at(columns, first_bar + positions[lot].open_bar),
+        |lot| is_at_open(lots[lot].opened_by, placed, series),
+    );
     let round_trip = |((members, trip), stake): ((Vec<usize>, &Trip), f64)| {
         let first = *members.first()?;
         let last = *members.last()?;
@@ -278,7 +287,7 @@ fn round_trips(
             exit_fill: lots[last].closed_by,
             open_bar: positions[first].opening(),
             close_bar: positions[last].closing(),
-            is_from_open: !is_carried_in && is_at_open(lots[first].opened_by, placed, series),
+            is_from_open: !is_carried_in && are_at_open[first],
             is_carried_in,
             open_price: average(|position| position.open_price),
             close_price: average(|position| position.close_price),

@@ -49,6 +49,11 @@ impl Study {
         Self::of_bars(self.series.clone(), range, self.record.as_ref().map(|record| record.placed.clone()))
     }
 
+    /// Some of its bars with no trades, on which a policy in points means what it does on all.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { series: self.series.clone(), range, record: None, units: self.units.clone(), ..*self }
+    }
+
     pub fn close(&self) -> &[f64] {
         &self.series.close()[self.range.clone()]
     }

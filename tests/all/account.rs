@@ -153,3 +153,14 @@ fn a_doubt_about_the_index_is_answered_by_the_option_that_it_names() {
     assert!(command_line::run(&folder, line).2.contains("--decimal comma"));
     assert_figures(&command_line::json(&folder, &format!("{line} --decimal comma")), &[("benchmark_profit", 2.0)]);
 }
+
+#[test]
+fn the_import_options_apply_to_the_accounts_prices() {
+    let folder = Folder::new();
+    folder.write("export.csv", "date,symbol,side,quantity,price\n2025-05-12,AAA,buy,100,1.25\n");
+    folder.write("prices/AAA.csv", "date;close\n2025-05-12;1,250\n2025-05-13;1,275\n");
+    for prices in ["prices", "prices/AAA.csv"] {
+        let account = command_line::json(&folder, &format!("account export.csv --prices {prices} --decimal comma"));
+        assert_figures(&account, &[("open_profit", 2.5)]);
+    }
+}

@@ -1,6 +1,7 @@
 use hindsight::{
     market::{Method, Preset, Rules, Side},
-    review::{Metric, Outlook, Undefined},
+    progress::Progress,
+    review::{EntryStatistics, Histogram, Metric, Outlook, Undefined},
 };
 use proptest::prelude::*;
 
@@ -47,11 +48,25 @@ proptest! {
                 let outlook = literal::is_positive(&close, side, policy, bar).map_or(Outlook::Undecided, |is| if is { Outlook::Positive } else { Outlook::Negative });
                 prop_assert_eq!(activity.outlook(bar), outlook);
                 prop_assert_eq!(activity.undecided_count(bar..bar + 1), usize::from(outlook == Outlook::Undecided));
-                prop_assert_eq!(in_turn, opportunity.scores(&close, side, bar));
+                prop_assert_eq!(activity.undecided().has(bar), outlook == Outlook::Undecided);
                 let wanted = literal::scores(&close, side, policy, bar);
                 prop_assert_eq!(in_turn.is_some(), wanted.is_some());
                 in_turn.iter().flat_map(|scores| scores.values()).zip(wanted.into_iter().flatten()).for_each(|(got, wanted)| assert_near(got, wanted));
             }
+        }
+    }
+
+    #[test]
+    fn the_spread_of_scores_counts_each_decided_bar(close in closes(200), rules in rules()) {
+        let review = review(&close, None, rules);
+        let counted = EntryStatistics::new(&review, &Progress::default()).unwrap().bar_scores;
+        for (score, counted) in counted.iter().enumerate() {
+            let mut wanted = Histogram::new(counted.low, counted.high, counted.counts.len());
+            for scores in Side::BOTH.into_iter().flat_map(|side| review.opportunity.all_scores(&close, side)).flatten() {
+                wanted.add(scores.values()[score]);
+            }
+            prop_assert_eq!(&counted.counts, &wanted.counts);
+            assert_near(counted.mean().unwrap_or(0.0), wanted.mean().unwrap_or(0.0));
         }
     }
 
@@ -61,7 +76,7 @@ proptest! {
         let review = review(&close, Some(fills_for(&close, &orders)), rules);
         for performance in [&review.optimal, &review.buy_and_hold, &review.real.as_ref().unwrap().performance] {
             let (equity, metric) = (literal::equity(&close, &performance.positions), |metric| performance.metrics.get(metric));
-            equity.iter().enumerate().for_each(|(bar, wanted)| assert_near(performance.curve.log_at(bar).exp(), *wanted));
+            equity.iter().enumerate().for_each(|(bar, wanted)| assert_near(performance.curve(&close).log_at(bar).exp(), *wanted));
             let mut returns: Vec<f64> = equity.windows(2).map(|pair| if pair[0] > 0.0 { pair[1] / pair[0] - 1.0 } else { 0.0 }).collect();
             returns.sort_by(f64::total_cmp);
             let (count, rank) = (returns.len() as f64, 0.05 * (returns.len() - 1) as f64);
@@ -110,7 +125,7 @@ fn an_empty_optimum_has_no_figures_and_says_why() {
 fn equity_that_overflows_a_float_keeps_its_other_figures() {
     let close: Vec<f64> = (0..20_000).map(|bar| [100.0, 110.0][bar % 2]).collect();
     let optimal = review(&close, None, Rules { cost: Some(0.0), ..Rules::default() }).optimal;
-    assert_near(optimal.curve.log_growth(), 10_000.0 * 1.1f64.ln() + 9_999.0 * (1.0 + 10.0 / 110.0f64).ln());
+    assert_near(optimal.log_growth, 10_000.0 * 1.1f64.ln() + 9_999.0 * (1.0 + 10.0 / 110.0f64).ln());
     assert_eq!(optimal.metrics.get(Metric::CompoundReturn), Err(Undefined::TooLarge));
     assert_near(optimal.metrics.get(Metric::ValueAtRisk).unwrap(), 10.0 / 110.0);
 }

@@ -158,15 +158,13 @@ proptest! {
     fn activity_uses_only_closes_up_to_the_deadline(close in days_of_closes(), (rules, limits) in limited_rules()) {
         let review = reviewed(hourly_study(&close, &[]), rules);
         let policy = review.policy();
-        let outside: Vec<usize> = review.outside_hours(0..close.len()).into_iter().flatten().collect();
-        prop_assert_eq!(outside, (0..close.len()).filter(|bar| !limits.is_within_hours(*bar)).collect::<Vec<_>>());
         for (side, bar) in Side::BOTH.into_iter().flat_map(|side| (0..close.len()).map(move |bar| (side, bar))) {
             let activity = &review.opportunity.activity[side];
             let is_positive = limits.is_positive(&close, side, policy, bar);
             let outlook = is_positive.map_or(Outlook::Undecided, |is| if is { Outlook::Positive } else { Outlook::Negative });
             prop_assert_eq!(activity.outlook(bar), outlook, "bar {}", bar);
             prop_assert_eq!(review.opportunity.scores(&close, side, bar).is_some(), is_positive.is_some());
-            prop_assert_eq!(review.is_within_hours(SeriesBar(bar)), limits.is_within_hours(bar));
+            prop_assert_eq!(review.opportunity.deadlines.is_within_hours(bar), limits.is_within_hours(bar));
             if limits.is_within_hours(bar) {
                 let (reach, has_deadline) = limits.reach(&close, bar);
                 assert_near(activity.potential[bar], literal::potential(reach, side, policy, bar));

@@ -382,6 +382,22 @@ fn a_long_file_is_read_like_a_short_one() {
 }
 
 #[test]
+fn one_odd_time_far_down_a_long_file_is_read_or_named() {
+    let with = |header: &str, odd: &dyn Fn(WallTime) -> String| {
+        let time = |bar: usize, time: WallTime| if bar == 25_000 { odd(time) } else { time.iso(true) };
+        prices(&format!("{header},close\n{}", long_file(|bar, wall, close| format!("{},{close}", time(bar, wall)))))
+    };
+    let wanted = with("time", &|time| time.iso(true)).unwrap();
+    for pattern in ["%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S.000", " %Y-%m-%d %H:%M:%S"] {
+        assert_eq!(with("time", &|time| time.written(pattern)).unwrap().series.bars(), wanted.series.bars());
+    }
+    assert!(with("time", &|_| String::new()).unwrap().notices[0].text.contains("skipped 1 row, on line 25002"));
+    assert!(matches!(with("time", &|_| "2024-02-31 10:00:00".into()).unwrap_err().fault, Fault::NotATime(_)));
+    let eastern = with("time (UTC+2)", &|time| time.iso(true)).unwrap();
+    assert_eq!(eastern.series.bars().times[0], wanted.series.bars().times[0].plus(-7_200_000_000_000));
+}
+
+#[test]
 fn every_row_of_a_long_file_is_kept_whatever_its_comments_hold() {
     for (comment, lines) in
         [("a", 1), ("\"a, b\"", 1), (" \"a, b\"", 1), ("\"a \"\"b\"\"\"", 1), ("\"a\nb\"", 2), ("a,,\n", 2)]

@@ -12,6 +12,10 @@ use crate::{
 pub struct Activity;
 
 impl ChartLayer for Activity {
+    fn is_previewed(&self) -> bool {
+        true
+    }
+
     fn draw(&self, frame: &Frame, canvas: &mut Canvas) {
         let theme = frame.theme;
         for (side, row) in [(Side::Long, 0.0), (Side::Short, 1.0)] {

@@ -27,6 +27,10 @@ impl ChartLayer for Optimum {
         chart.look.shows(Layer::Optimum)
     }
 
+    fn is_previewed(&self) -> bool {
+        true
+    }
+
     fn hit_test(&self, frame: &Frame, pointer: Point) -> Option<MarkerHit> {
         let drawn = in_view(frame)?.positions.into_iter();
         nearest(drawn.map(|position| {

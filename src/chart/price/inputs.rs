@@ -31,6 +31,8 @@ pub struct Focus<'a> {
     pub dragged_plan: Option<Plan>,
     /// To be drawn under the chart.
     pub card: Option<&'a TradeCard>,
+    /// What a newer policy than the review's allows on the bars in view.
+    pub preview: Option<&'a Subject>,
 }
 
 pub struct PriceChart<'a> {

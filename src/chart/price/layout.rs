@@ -36,8 +36,10 @@ impl PriceChart<'_> {
         frame.hovered = hovered;
 
         let mut canvas = Canvas::new(&geometry);
+        let ahead = chart.focus.preview.map(|subject| PriceChart { subject, ..chart });
+        let frame_ahead = ahead.as_ref().map(|chart| Frame::new(chart, &geometry, page));
         for layer in layers {
-            layer.draw(&frame, &mut canvas);
+            layer.draw(frame_ahead.as_ref().filter(|_| layer.is_previewed()).unwrap_or(&frame), &mut canvas);
         }
         scene.groups.extend(canvas.into_groups());
         (scene, geometry, hovered)
@@ -54,5 +56,6 @@ impl PriceChart<'_> {
 
 fn marker_under_pointer(layers: &[&dyn ChartLayer], frame: &Frame) -> Option<Marker> {
     let pointer = frame.pointer.filter(|pointer| frame.geometry.price_area().contains(*pointer))?;
-    nearest(layers.iter().filter_map(|layer| layer.hit_test(frame, pointer))).map(|hit| hit.marker)
+    let as_drawn = layers.iter().filter(|layer| frame.chart.focus.preview.is_none() || !layer.is_previewed());
+    nearest(as_drawn.filter_map(|layer| layer.hit_test(frame, pointer))).map(|hit| hit.marker)
 }

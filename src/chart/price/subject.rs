@@ -110,7 +110,7 @@ impl Subject {
     pub fn new(review: Arc<Review>) -> Self {
         // Asking once builds the series' pyramids here, not during a frame.
         let series = &review.study.series;
-        let _ = (series.price_extent(0..1), series.close_extent(0..1), series.volume_extent(0..0));
+        rayon::join(|| series.price_extent(0..1), || (series.close_extent(0..1), series.volume_extent(0..0)));
         let real = review.real.as_ref().map(|real| real.performance.positions.as_slice()).unwrap_or_default();
         let days = Days::new(&review);
         let record = review.study.record.as_ref();
@@ -125,6 +125,11 @@ impl Subject {
             own: None,
             review,
         }
+    }
+
+    /// What the chart shows, given where the user has moved it to.
+    pub fn viewport(&self, chosen: Option<Viewport>) -> Viewport {
+        chosen.unwrap_or(self.first_view).kept_on(self.review.study.series.count())
     }
 
     pub fn currency(&self) -> Option<Currency> {

@@ -26,22 +26,23 @@ pub fn what_if_chart(page: &Page, review: &Review) -> Scene {
     let theme = page.theme;
     let (mut scene, room) = page.begin(&title);
     // From front to back.
-    let curves = [
-        (&real.performance.curve, Voice::of(review).title, theme.text),
-        (&real.what_if.curve, "What if", theme.gold),
-        (&review.buy_and_hold.curve, "Buy and hold", theme.muted),
+    let accounts = [
+        (&real.performance, Voice::of(review).title, theme.text),
+        (&real.what_if, "What if", theme.gold),
+        (&review.buy_and_hold, "Buy and hold", theme.muted),
     ];
     let bars = 0..review.study.range.len();
     let mut legend = Vec::new();
     let mut returns = Extent::EMPTY;
-    for (curve, name, color) in curves {
-        legend.push(swatch(format!("{name} {}", growth(curve.log_growth())), color));
-        returns = returns.union(curve.extent(bars.clone()).map(as_return));
+    let close = review.study.close();
+    for (account, name, color) in accounts {
+        legend.push(swatch(format!("{name} {}", growth(account.log_growth)), color));
+        returns = returns.union(account.curve(close).extent(bars.clone()).map(as_return));
     }
     let mut plot = Plot::new(room, theme, legend, padded(returns, 0.05, 0.05), as_percent);
     let columns = Columns::new(plot.time_axis(&review.study), bars, 1.0);
-    for (curve, _, color) in curves.into_iter().rev() {
-        let points = trace(&columns, |bars| curve.extent(bars), |log| plot.y.at(as_return(log)));
+    for (account, _, color) in accounts.into_iter().rev() {
+        let points = trace(&columns, |bars| account.curve(close).extent(bars), |log| plot.y.at(as_return(log)));
         plot.marks.line(points, Stroke::solid(color, 1.6));
     }
     plot.finish(&mut scene);

@@ -143,7 +143,7 @@ fn performance(review: &Review, performance: &Performance) -> PerformanceJson {
         metrics: performance.metrics,
         gross_profit: performance.gross_profit,
         net_profit: performance.net_profit,
-        log_growth: performance.curve.log_growth(),
+        log_growth: performance.log_growth,
         relative_profit_parts: RelativeProfitParts { mean: relative_profit.mean, variance: relative_profit.variance },
     }
 }

@@ -194,6 +194,12 @@ impl App {
         self.state.review()
     }
 
+    /// Whether the chart shows the document's policy, though the totals may still be on their way.
+    pub fn shows_policy(&self) -> bool {
+        self.state.pipeline.preview().is_some()
+            || self.review().is_some_and(|review| review.rules == self.document().rules)
+    }
+
     /// The account's round trips under its filter, as they were last worked out.
     pub fn selection(&self) -> Option<&Selection> {
         self.state.pipeline.overview.last().map(|overview| &overview.selection)

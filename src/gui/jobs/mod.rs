@@ -3,3 +3,4 @@
 pub mod job;
 pub mod journal_link;
 pub mod pipeline;
+mod preview;

@@ -4,7 +4,10 @@ use std::{path::PathBuf, sync::Arc};
 
 use eframe::egui::Context;
 
-use super::job::{AnyJob, ByPointer, Job};
+use super::{
+    job::{AnyJob, ByPointer, Job},
+    preview::Preview,
+};
 use crate::{
     account::{Annotations, Filter},
     chart::Subject,
@@ -95,6 +98,7 @@ pub struct Pipeline {
     account: Job<AccountSources, (Arc<Account>, Vec<Notice>)>,
     annotations: Job<AnnotationSources, Annotations>,
     pub overview: Job<(ByPointer<Account>, ByPointer<Annotations>, Filter), Overview>,
+    preview: Option<Preview>,
     is_study_current: bool,
 }
 
@@ -110,6 +114,7 @@ impl Pipeline {
             account: Job::default(),
             annotations: Job::default(),
             overview: Job::default(),
+            preview: None,
             is_study_current: false,
         }
     }
@@ -148,6 +153,7 @@ impl Pipeline {
 
     pub fn update(&mut self, context: &Context, document: &Document, view: &View) {
         self.is_study_current = false;
+        let preview = self.preview.take();
         let input = (document.inputs.clone(), self.engine.clone(), self.engine.changes_seen());
         self.loaded.want(context, input.clone(), |(inputs, engine, _), _| {
             let loaded = Loaded::new(engine, inputs, &Timings::default());
@@ -170,6 +176,7 @@ impl Pipeline {
         if studied.own.is_none() {
             return self.clear_review();
         }
+        self.update_preview(preview, &studied, document.rules, view);
         let input = (studied, document.rules, document.assumptions);
         self.reviewed
             .want(context, input, |(studied, rules, assumptions), _| Reviewed::new(studied, *rules, *assumptions));
@@ -233,6 +240,22 @@ impl Pipeline {
             self.studied.want_now(context, request.clone(), Studied::new);
         }
         self.is_study_current = self.studied.is_for(&request);
+    }
+
+    fn update_preview(&mut self, last: Option<Preview>, studied: &Studied, rules: Rules, view: &View) {
+        let Some(Reviewed { subject, .. }) = self.reviewed.last().map(|reviewed| &**reviewed) else { return };
+        let review = &subject.review;
+        let is_same_study = studied.study.as_ref().is_ok_and(|study| Arc::ptr_eq(study, &review.study));
+        if view.screen == Screen::Review && is_same_study && review.rules != rules {
+            let in_view = subject.viewport(view.viewport).bars(review.study.series.count());
+            let kept = last.filter(|last| last.is_for(review, rules, &in_view));
+            self.preview = Some(kept.unwrap_or_else(|| Preview::new(review, rules, in_view)));
+        }
+    }
+
+    /// What the document's policy allows on the bars in view, while the review is still of an earlier one.
+    pub fn preview(&self) -> Option<&Subject> {
+        self.preview.as_ref()?.subject.as_ref()
     }
 
     fn update_statistics(&mut self, context: &Context, view: &View) {

@@ -74,6 +74,9 @@ impl Evidence {
     }
 }
 
+/// What an empty cell gives among times that are read as their file is gathered.
+pub const NO_TIME: WallTime = WallTime(i64::MIN);
+
 /// What a cell of a time column holds, apart from the time itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark {
@@ -165,6 +168,19 @@ impl<'a> Cells<'a> {
             values: if doubts.0 > 0 && decimal() != self.table_decimal { parse(decimal()).0 } else { values },
             odd_row,
         }
+    }
+
+    /// Times that were read as the file was gathered.
+    pub fn plain_times(&self, column: usize, mut wall: Vec<WallTime>) -> Times {
+        let mark = Mark::of(true, zone_in(&self.table.headers[column]));
+        let marked = |time: &mut WallTime| {
+            if *time != NO_TIME {
+                return mark;
+            }
+            *time = WallTime(0);
+            Mark::Missing
+        };
+        Times { marks: wall.par_iter_mut().with_min_len(BLOCK).map(marked).collect(), wall, expected: "" }
     }
 
     /// The error is the row that shows why the order of day and month is in doubt.

@@ -39,10 +39,21 @@ impl<'a> Columns<'a> {
         numeric: &[usize],
         other: &[usize],
     ) -> Result<Self, ImportError> {
+        Self::load_with_time(table, cells, numeric, other, None)
+    }
+
+    /// The same, sooner, where one of `other` will be asked for only once, as times with no clock beside them.
+    pub fn load_with_time(
+        table: &'a Table,
+        cells: &'a Cells<'a>,
+        numeric: &[usize],
+        other: &[usize],
+        time: Option<usize>,
+    ) -> Result<Self, ImportError> {
         let source = match &table.rest {
             None => Source::Table,
             Some(Rest::Parquet(parquet)) => Source::Parquet(parquet.0.columns()),
-            Some(Rest::Text(text)) => match fast_reader::gather(text, table, cells, numeric, other) {
+            Some(Rest::Text(text)) => match fast_reader::gather(text, table, cells, numeric, other, time) {
                 Some(columns) => Source::Gathered(columns.into()),
                 None => {
                     let mut rows = text.all_rows()?;
@@ -97,6 +108,11 @@ impl<'a> Columns<'a> {
     }
 
     pub fn times(&self, column: usize, clock: Option<usize>) -> Result<Times, ImportError> {
+        if let Source::Gathered(columns) = &self.source
+            && let Some(Gathered::Times(times)) = columns.borrow_mut().get_mut(&column)
+        {
+            return Ok(self.cells.plain_times(column, std::mem::take(times)));
+        }
         if let Some((typed, times)) = self.typed(column).and_then(|typed| Some((typed, wall_times(typed)?))) {
             let has_clock = *typed.dtype() != DataType::Date;
             let marked = |time: Option<_>| {

@@ -8,43 +8,53 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::{
-    cells::{Cells, Numbers},
+    cells::{Cells, NO_TIME, Numbers},
     numbers,
+    times::{ISO_LENGTH, iso_time},
 };
 use crate::{
     import::{container::Delimited, row::cleaned, table::Table},
-    market::Decimal,
+    market::{Decimal, WallTime},
 };
 
 pub enum Gathered<'a> {
     Numbers(Vec<f64>),
+    /// All were written in the plainest form, or not at all.
+    Times(Vec<WallTime>),
     Texts(Vec<&'a str>),
 }
 
 /// Where one part of the file puts the cells of one column.
 enum Slot<'a, 'text> {
     Numbers(&'a mut [f64]),
+    Times(&'a mut [WallTime]),
     Texts(&'a mut [&'text str]),
     Unused,
 }
 
-/// The wanted columns by their place. `None` if a row spans lines, has a doubled quote, or is too wide.
+/// The wanted columns by their place. `time` is one of `other`, which is only ever asked for as times.
+/// `None` if a row spans lines, has a doubled quote, or is too wide.
 pub fn gather<'a>(
     text: &'a Delimited,
     table: &Table,
     cells: &Cells,
     numeric: &[usize],
     other: &[usize],
+    time: Option<usize>,
 ) -> Option<HashMap<usize, Gathered<'a>>> {
     let has_points = cells.table_decimal.map_or(table.separator == Some(b','), |decimal| decimal == Decimal::Point);
     let is_plain = |column: &usize| has_points && table.sample(*column).all(|cell| cell.parse::<f64>().is_ok());
     let plain: Vec<usize> = numeric.iter().copied().filter(is_plain).collect();
+    let is_iso = |column: &usize| table.sample(*column).all(|cell| iso_time(cell.as_bytes(), &mut None).is_some());
+    let time = time.filter(is_iso);
     let parts = text.parts(table.first_line()).ok()?;
     let rows = parts.iter().map(|(_, lines)| lines).sum();
-    let read = |plain: &[usize]| {
+    let read = |plain: &[usize], time: Option<usize>| {
         let blank = |column: &usize| {
             if plain.contains(column) {
                 (*column, Gathered::Numbers(vec![0.0; rows]))
+            } else if time == Some(*column) {
+                (*column, Gathered::Times(vec![NO_TIME; rows]))
             } else {
                 (*column, Gathered::Texts(vec![""; rows]))
             }
@@ -54,6 +64,7 @@ pub fn gather<'a>(
         for (column, gathered) in &mut columns {
             unfilled[*column] = match gathered {
                 Gathered::Numbers(values) => Slot::Numbers(values),
+                Gathered::Times(times) => Slot::Times(times),
                 Gathered::Texts(texts) => Slot::Texts(texts),
             };
         }
@@ -65,13 +76,16 @@ pub fn gather<'a>(
         Some(columns)
     };
     // One odd cell far down the file is reason to look closer, not to give up.
-    read(&plain).or_else(|| if plain.is_empty() { None } else { read(&[]) })
+    read(&plain, time)
+        .or_else(|| time.and_then(|_| read(&plain, None)))
+        .or_else(|| if plain.is_empty() { None } else { read(&[], None) })
 }
 
 impl Slot<'_, '_> {
     fn split_off(&mut self, rows: usize) -> Option<Self> {
         match self {
             Self::Numbers(values) => values.split_off_mut(..rows).map(Self::Numbers),
+            Self::Times(times) => times.split_off_mut(..rows).map(Self::Times),
             Self::Texts(texts) => texts.split_off_mut(..rows).map(Self::Texts),
             Self::Unused => Some(Self::Unused),
         }
@@ -82,6 +96,7 @@ impl Slot<'_, '_> {
 fn fill<'a>(text: &'a str, lines: usize, [separator, line_end]: [u8; 2], slots: &mut [Slot<'_, 'a>]) -> Option<()> {
     let bytes = text.as_bytes();
     let mut at = 0;
+    let mut last_date = None;
     for row in 0..lines {
         for slot in slots.iter_mut() {
             at += match slot {
@@ -89,6 +104,16 @@ fn fill<'a>(text: &'a str, lines: usize, [separator, line_end]: [u8; 2], slots: 
                     let (value, length) = numbers::leading(&bytes[at..]).unwrap_or((f64::NAN, 0));
                     values[row] = Numbers::entry(value);
                     length
+                }
+                Slot::Times(times) => {
+                    match bytes.get(at..at + ISO_LENGTH).and_then(|cell| iso_time(cell, &mut last_date)) {
+                        Some(time) => {
+                            times[row] = time;
+                            ISO_LENGTH
+                        }
+                        // Unless the cell is empty, what follows is no separator.
+                        None => 0,
+                    }
                 }
                 Slot::Texts(texts) => {
                     let (cell, length) = first_cell(&text[at..], separator, line_end)?;

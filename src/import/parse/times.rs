@@ -219,6 +219,15 @@ fn any_form(cell: &str) -> Option<Stamp> {
     scan(cell).or_else(|| scan(cell.split_once(" as of ").filter(|(booked, _)| scan(booked).is_some())?.1))
 }
 
+/// The length of `2024-01-31 09:30:00`.
+pub const ISO_LENGTH: usize = 19;
+
+/// A cell of just that form.
+#[inline(always)]
+pub fn iso_time(cell: &[u8], last: &mut LastDate) -> Option<WallTime> {
+    iso(cell, last)?.wall(DateOrder::Ymd)
+}
+
 /// The form that nearly all long files have, `2024-01-31 09:30:00`, at a fifth of the cost of scanning it.
 #[inline(always)]
 fn iso(text: &[u8], last: &mut LastDate) -> Option<Stamp> {

@@ -134,7 +134,8 @@ fn read_rows(found: &Found, source: &Source, notices: &mut Vec<Notice>) -> Resul
         [Role::Time, Role::Clock, Role::Symbol, Role::Initiator].into_iter().filter_map(column).collect();
 
     let cells = Cells::new(table, settings, profile.as_ref());
-    let columns = Columns::load(table, &cells, &numeric, &other)?;
+    let whole_times = Some(time_column).filter(|_| !mapping.has(Role::Clock));
+    let columns = Columns::load_with_time(table, &cells, &numeric, &other, whole_times)?;
     let times = columns.times(time_column, column(Role::Clock))?;
     if rows::is_interrupted(&columns, &times, time_column, close_column) {
         return Ok(None);

@@ -109,7 +109,7 @@ impl History {
 
     /// How many shares one of a fill's has become, by the splits so far.
     pub fn split_ratio(&self, fill: &Fill) -> f64 {
-        self.splits.iter().filter(|split| fill.time.date() < split.date).map(|split| split.ratio).product()
+        Split::ratio_since(&self.splits, fill.time.date())
     }
 
     /// What each account holds after some first fills, in the shares of the last split so far.

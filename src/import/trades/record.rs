@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{TradeFile, holdings::History};
-use crate::market::{Class, Effect, Fill, HOUR, Side, WallTime};
+use crate::market::{Class, Effect, Fill, HOUR, Side, WallTime, is_isin};
 
 /// Each earlier ticker, with the latest one of its ISIN.
 #[derive(Default)]
@@ -20,14 +20,6 @@ impl Renames {
     pub fn former(&self, symbol: &Arc<str>) -> Vec<Arc<str>> {
         self.0.iter().filter(|(_, current)| *current == symbol).map(|(former, _)| former.clone()).collect()
     }
-}
-
-fn is_isin(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    bytes.len() == 12
-        && bytes[..2].iter().all(u8::is_ascii_uppercase)
-        && bytes.iter().all(u8::is_ascii_alphanumeric)
-        && bytes[11].is_ascii_digit()
 }
 
 /// `fills` are in order of time. Tickers that are traded side by side, or in two currencies, are two listings.

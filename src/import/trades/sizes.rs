@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     import::vocabulary::key,
-    market::{Class, HIGHEST_USUAL_SHARE_PRICE, Instrument},
+    market::{Class, HIGHEST_USUAL_SHARE_PRICE, Instrument, upper_median},
 };
 
 /// Hardly anyone who types a bare root trades more contracts than this at once.
@@ -95,9 +95,7 @@ pub fn round_size(ratio: f64) -> Option<f64> {
 
 /// The middle one; `None` of none.
 pub fn typical(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.filter(|value| value.is_finite()).collect();
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
+    upper_median(values.filter(|value| value.is_finite()))
 }
 
 /// Half the last place of a number as it was written, taking at least two decimals.

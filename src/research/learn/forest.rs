@@ -16,11 +16,13 @@ pub struct Forest {
     pub trees: usize,
     pub depth: usize,
     pub least_leaf: usize,
+    /// The most rows that are drawn for one tree.
+    pub most_drawn: usize,
 }
 
 impl Default for Forest {
     fn default() -> Self {
-        Self { trees: 100, depth: 200, least_leaf: 1 }
+        Self { trees: 100, depth: 200, least_leaf: 1, most_drawn: usize::MAX }
     }
 }
 
@@ -72,10 +74,10 @@ impl WeightedRows<'_> {
     }
 }
 
-/// How often each row is drawn, in as many draws with replacement as there are rows.
-fn bootstrap(rows: usize, random: &mut fastrand::Rng) -> Vec<f64> {
+/// How often each row is drawn, in some draws with replacement.
+fn bootstrap(rows: usize, draws: usize, random: &mut fastrand::Rng) -> Vec<f64> {
     let mut counts = vec![0.0; rows];
-    for _ in 0..rows {
+    for _ in 0..draws {
         counts[random.usize(..rows)] += 1.0;
     }
     counts
@@ -108,7 +110,8 @@ impl Forest {
         let grow = |number: usize| {
             progress.wanted()?;
             let mut random = generator(seed, number as u64);
-            let weights = if self.trees == 1 { vec![1.0; rows] } else { bootstrap(rows, &mut random) };
+            let weights =
+                if self.trees == 1 { vec![1.0; rows] } else { bootstrap(rows, rows.min(self.most_drawn), &mut random) };
             Some(WeightedRows { binned: &binned, target: &target, weights: &weights }.grow(growth, tried, &mut random))
         };
         let (trees, gains): (Vec<Tree>, Vec<Vec<f64>>) =

@@ -13,6 +13,8 @@ use crate::{
 pub const TOP_FEATURES: usize = 40;
 /// A longer history is thinned evenly.
 const MOST_ROWS: usize = 100_000;
+/// Each tree draws no more than this, and the forest as a whole still sees all.
+const MOST_DRAWN: usize = 30_000;
 const SEED: u64 = 1;
 
 pub struct Learnt {
@@ -59,7 +61,11 @@ impl Trainer<'_> {
             classes.extend(rows.iter().map(|row| u8::from(tape.sides[*row] > 0)));
         }
         let examples = Examples { features: Features { columns }, target: Target::Classes(classes, 2) };
-        let model = self.timings.time("fit", || Forest::default().grown(&examples, SEED, self.progress))?;
+        let forest = Forest {
+            most_drawn: std::env::var("DRAWN").map_or(MOST_DRAWN, |v| v.parse().unwrap()),
+            ..Forest::default()
+        };
+        let model = self.timings.time("fit", || forest.grown(&examples, SEED, self.progress))?;
         self.progress.step()?;
         Some(model)
     }
@@ -78,7 +84,7 @@ impl Trainer<'_> {
     }
 }
 
-/// Each forest is fitted on all features, and then again on its `top` ones. `None` if cancelled.
+/// Each forest is fitted on all features, and again on its `top` ones if those are fewer. `None` if cancelled.
 pub fn learn(tapes: &[Tape], top: usize, progress: &Progress, timings: &Timings) -> Option<Learnt> {
     let contexts = tapes.iter().map(TapeContext::new).collect();
     let trainer = Trainer { tapes, contexts, catalogue: catalogue(), progress, timings };
@@ -87,15 +93,16 @@ pub fn learn(tapes: &[Tape], top: usize, progress: &Progress, timings: &Timings)
     let (validation, folds) = folds(tapes);
     let mut signs: Vec<Vec<i8>> = tapes.iter().map(|tape| vec![0; tape.times.len()]).collect();
     let mut importance = vec![0.0; all_features.len()];
-    progress.expect(2 * folds.len());
+    let keeps_all = top == all_features.len();
+    progress.expect(if keeps_all { folds.len() } else { 2 * folds.len() });
     for fold in &folds {
         let wide = trainer.fit(&fold.train, &all_features)?;
         for (mean, share) in importance.iter_mut().zip(&wide.importance) {
             *mean += share / folds.len() as f64;
         }
         // A fold chooses its features by its own training rows, since the average has seen its test rows.
-        let chosen = &best_first(&wide.importance)[..top];
-        let narrow = trainer.fit(&fold.train, chosen)?;
+        let chosen = if keeps_all { &all_features } else { &best_first(&wide.importance)[..top] };
+        let narrow = if keeps_all { wide } else { trainer.fit(&fold.train, chosen)? };
         for part in &fold.test {
             let rows: Vec<usize> = part.rows.clone().collect();
             trainer.sign(&narrow, chosen, part.tape, &rows, &mut signs[part.tape])?;

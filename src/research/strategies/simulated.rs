@@ -9,7 +9,7 @@ use super::{
     account::{Balance, Deal, Halted, LEAST_EQUITY},
 };
 use crate::{
-    ledger::Ledger,
+    ledger::{AdjustedFill, Ledger, market_of},
     market::{Effect, Fill, InstrumentSettings, Notice, Place, Series, SeriesBar, Side, TOLERANCE, format},
     placing::{PlacedLedger, Placement, SimulatedBy},
     research::rules::Target,
@@ -154,7 +154,8 @@ impl Simulated {
         other_notices: Vec<Notice>,
     ) -> Arc<PlacedLedger> {
         let has_clock = series.interval().is_intraday();
-        let blank = Fill {
+        // Each thread has names of its own, since threads that share a count of references wait for each other.
+        let blank = || Fill {
             has_clock,
             account: format!("{name} (simulated)").into(),
             multiplier: self.multiplier,
@@ -167,21 +168,27 @@ impl Simulated {
         };
         let placements: Vec<Placement> = self.deals.par_iter().with_min_len(4096).map(placement).collect();
         let has_offset = has_clock && series.zone().is_marked();
-        let fill = |(deal, placement): (&Deal, &Placement)| Fill {
-            time: placement.time,
-            offset: has_offset.then(|| series.zone().offset_at(series.bars().times[deal.bar])),
-            side: deal.side,
-            effect: Some(deal.effect),
-            quantity: deal.quantity,
-            price: Some(deal.price),
-            fee: Some(deal.fee),
-            ..blank.clone()
+        let unmarked = placements.iter().filter(|_| has_clock && !has_offset).map(|placement| placement.time);
+        let market = market_of(&blank(), unmarked);
+        let settings = &InstrumentSettings::default();
+        let fill = |blank: &mut Fill, (deal, placement): (&Deal, &Placement)| {
+            let fill = Fill {
+                time: placement.time,
+                offset: has_offset.then(|| series.zone().offset_at(series.bars().times[deal.bar])),
+                side: deal.side,
+                effect: Some(deal.effect),
+                quantity: deal.quantity,
+                price: Some(deal.price),
+                fee: Some(deal.fee),
+                ..blank.clone()
+            };
+            AdjustedFill::new(fill, settings, market)
         };
-        let fills = self.deals.iter().zip(&placements).map(fill).collect();
+        let fills = self.deals.par_iter().zip(&placements).with_min_len(4096).map_init(blank, fill).collect();
         let stated_cost = (config.costs == Costs::Policy).then_some(config.cost);
         let notices = [self.notices(series, config), other_notices].concat();
         Arc::new(PlacedLedger {
-            ledger: Arc::new(Ledger::new(fills, &InstrumentSettings::default())),
+            ledger: Arc::new(Ledger::of_adjusted(fills, settings)),
             placements,
             simulated_by: Some(SimulatedBy { name, stated_cost, notices }),
         })

@@ -17,6 +17,8 @@ use crate::{
     review::Units,
 };
 
+const READ_AHEAD: usize = 512;
+
 /// A target for each close of a range.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
@@ -134,8 +136,12 @@ impl Trader<'_> {
     fn follow_signals(&mut self) -> Result<(), Halted> {
         let end = self.simulator.range.end;
         let mut from = self.simulator.range.start;
+        let mut read_until = from;
         while from < end {
             let decision = self.next_decision(from);
+            if decision >= read_until && decision - from < READ_AHEAD / 8 {
+                read_until = self.read_opens_from(decision);
+            }
             if let Some(exit) = self.exit_by(decision.min(end - 1)) {
                 self.mark_before(exit.bar)?;
                 self.aim(None, exit.bar);
@@ -150,6 +156,13 @@ impl Trader<'_> {
             }
         }
         self.mark_before(end)
+    }
+
+    /// Where orders come often, fetching the next opens together is quicker than waiting on memory for each.
+    fn read_opens_from(&self, bar: usize) -> usize {
+        let opens = self.simulator.series.bars().open.iter().skip(bar).take(READ_AHEAD);
+        std::hint::black_box(opens.step_by(8).sum::<f64>());
+        bar + READ_AHEAD
     }
 
     /// The first close from `from` on that gives an order, or the end of the range.

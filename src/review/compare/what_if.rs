@@ -3,7 +3,10 @@
 use crate::{
     exits::{BarFill, Distance, Entry, ExitRules, Reason, Scale, latest_exits},
     market::Policy,
-    review::{Deadlines, Position, Study},
+    review::{
+        Deadlines, Position, Study,
+        read_ahead::{map_reading_ahead, read_at},
+    },
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, clap::ValueEnum)]
@@ -47,18 +50,19 @@ pub fn what_if(
     let Some(record) = &study.record else { return Vec::new() };
     let (series, range) = (&*study.series, &study.range);
     let latest = latest_exits(record.ledger(), &record.lots);
-    let mut positions = Vec::with_capacity(real.len());
-    for ((position, lot), latest) in real.iter().zip(&record.lots).zip(latest) {
+    let by_rule = |index: usize| {
+        let position = &real[index];
         let carried_in =
             BarFill { bar: range.start + position.open_bar, price: position.open_price, is_at_open: false };
-        let opening = BarFill::on_bar(series, &record.placed, lot.opened_by).filter(|fill| range.contains(&fill.bar));
+        let opening = BarFill::on_bar(series, &record.placed, record.lots[index].opened_by)
+            .filter(|fill| range.contains(&fill.bar));
         let entry = Entry { side: position.side, fill: opening.unwrap_or(carried_in), scale: Scale::default() };
         let entry_bar = entry.fill.bar - range.start;
         let rules =
             rule.rules_for(position, policy, deadlines.of_entry(entry_bar).map(|deadline| deadline - entry_bar));
-        let latest = latest.and_then(|fill| BarFill::on_or_before_bar(series, &record.placed, fill));
+        let latest = latest[index].and_then(|fill| BarFill::on_or_before_bar(series, &record.placed, fill));
         let exit = rules.exit(series, &entry, latest, range.end - 1);
-        positions.push(exit.map_or(*position, |exit| {
+        exit.map_or(*position, |exit| {
             let is_open = exit.reason == Reason::Open;
             let cost = match (record.has_fees, is_open) {
                 (true, _) => position.cost,
@@ -66,7 +70,8 @@ pub fn what_if(
                 (false, false) => policy.cost_at(exit.price),
             };
             Position { close_bar: exit.bar - range.start, close_price: exit.price, cost, is_open, ..*position }
-        }));
-    }
-    positions
+        })
+    };
+    let columns = [&series.bars().open, series.high(), series.low(), series.close()];
+    map_reading_ahead(real.len(), |index| read_at(columns, range.start + real[index].open_bar), by_rule)
 }

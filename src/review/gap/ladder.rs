@@ -1,10 +1,11 @@
 //! The steps in money between what the trader made and the whole optimum.
 
-use rayon::prelude::*;
-
 use crate::{
-    market::{Side, described, total},
-    review::{Opportunity, Performance, Position, Record, RoundTrip, Study},
+    market::{RangeBar, Side, described, total},
+    review::{
+        Opportunity, Performance, Position, Record, RoundTrip, Study,
+        read_ahead::{map_reading_ahead, read_at},
+    },
 };
 
 described! {
@@ -46,8 +47,11 @@ pub struct LadderInputs<'a> {
 impl Ladder {
     pub fn new(inputs: &LadderInputs, stake: f64) -> Self {
         let trips = &inputs.record.trips;
-        let best_exits: Vec<f64> =
-            trips.par_iter().with_min_len(512).map(|trip| with_best_exits(inputs, trip)).collect();
+        let first_read = |index: usize| {
+            let RoundTrip { side, open_bar: RangeBar(bar), .. } = trips[index];
+            inputs.opportunity.activity[side].allowed_exits(bar).end as f64 + read_at([inputs.study.close()], bar)
+        };
+        let best_exits = map_reading_ahead(trips.len(), first_read, |index| with_best_exits(inputs, index));
         let mut returns: Vec<f64> = inputs.optimal.positions.iter().map(Position::net_return).collect();
         let optimum_count = returns.len();
         if trips.len() < optimum_count {
@@ -67,9 +71,15 @@ impl Ladder {
 
 /// A round trip's net profit with each lot closed at the best price that the policy allowed: a close, the what-if's
 /// exit or the trader's own. It ends by the next round trip's first fill, so that no move is counted twice.
-fn with_best_exits(inputs: &LadderInputs, trip: &RoundTrip) -> f64 {
+fn with_best_exits(inputs: &LadderInputs, number: usize) -> f64 {
     let LadderInputs { study, record, opportunity, real, what_if, .. } = inputs;
-    let following = |exit: usize| record.trips.get(record.trips.partition_point(|other| other.entry_fill < exit));
+    let trip = &record.trips[number];
+    let later = &record.trips[number + 1..];
+    // Only round trips of several accounts or contracts overlap, so the next one nearly always serves.
+    let following = |exit: usize| match later.first() {
+        Some(next) if next.entry_fill < exit => later.get(later.partition_point(|other| other.entry_fill < exit)),
+        next => next,
+    };
     let next_entry = trip.exit_fill.and_then(following).map(|next| &real.positions[next.positions[0]]);
     let profit = |index: &usize| {
         let position = &real.positions[*index];

@@ -11,7 +11,7 @@ pub fn octaves(equity: f64) -> f64 {
     if equity > 0.0 { above_one as f64 * f64::EPSILON } else { f64::NEG_INFINITY }
 }
 
-fn logarithm(octaves: f64) -> f64 {
+pub fn logarithm(octaves: f64) -> f64 {
     match octaves {
         f64::NEG_INFINITY => octaves,
         // Just under 1, the general form would lose digits to cancellation.
@@ -38,9 +38,5 @@ impl Curve {
 
     pub fn extent(&self, bars: Range<usize>) -> Extent {
         self.extents.over(&self.octaves, bars).map(logarithm)
-    }
-
-    pub fn log_growth(&self) -> f64 {
-        self.octaves.last().copied().map_or(0.0, logarithm)
     }
 }

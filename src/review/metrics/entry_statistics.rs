@@ -1,9 +1,11 @@
 //! The figures that take longer than a frame: the skill test, the gap by chance, and the spread of entry scores.
 
+use rayon::prelude::*;
+
 use crate::{
-    market::{BySide, Side},
+    market::Side,
     progress::Progress,
-    review::{GapInMoney, Review, Score, Scores, Skill, gap::gap_by_chance},
+    review::{GapInMoney, Review, Scores, Skill, TripOutcome, gap::gap_by_chance},
 };
 
 /// Counts in equal bins from `low` to `high`; what lies beyond falls in the end bins.
@@ -24,11 +26,16 @@ impl Histogram {
     }
 
     #[inline]
-    pub fn add(&mut self, value: f64) {
-        let bins = self.counts.len();
+    fn bin_of(&self, value: f64) -> usize {
         // The 1e-9 keeps a value on an edge from rounding into the bin below. The cast turns negatives into 0.
         let bin = ((value - self.low) * self.bins_per_unit + 1e-9) as u32 as usize;
-        self.counts[bin.min(bins - 1)] += 1;
+        bin.min(self.counts.len() - 1)
+    }
+
+    #[inline]
+    pub fn add(&mut self, value: f64) {
+        let bin = self.bin_of(value);
+        self.counts[bin] += 1;
         self.sum += value;
     }
 
@@ -54,33 +61,79 @@ impl Histogram {
     }
 }
 
-/// One histogram for each of [`Score::ALL`].
+/// One histogram for each of [`Score::ALL`](crate::review::Score::ALL).
 pub type ScoreHistograms = [Histogram; 4];
 
-fn histograms(scores: impl Iterator<Item = Scores>) -> ScoreHistograms {
-    let mut histograms = Score::ALL.map(|score| match score {
-        Score::Hit => Histogram::new(0.0, 1.0, 2),
-        Score::Timing | Score::Capture => Histogram::new(0.0, 1.0, 10),
-        // A miss has a small negative reward, so that score gets one bin below zero.
-        Score::Reward => Histogram::new(-0.1, 1.0, 11),
-    });
-    // Most bars are misses, which score 0 on all but the reward and so need only be counted.
-    let [hit, timing, capture, reward] = &mut histograms;
-    let mut misses = 0;
-    for scores in scores {
-        reward.add(scores.reward);
-        if scores.hit == 0.0 {
-            misses += 1;
-        } else {
-            hit.add(scores.hit);
-            timing.add(scores.timing);
-            capture.add(scores.capture);
+/// The bars that are scored as one piece of work.
+const BLOCK: usize = 1 << 16;
+
+/// A hit's reward is its capture. A miss scores 0 on all but its reward, so `misses` are those rewards.
+fn histograms(hits: impl Iterator<Item = Scores>, misses: impl Iterator<Item = f64>) -> ScoreHistograms {
+    let mut timing = Histogram::new(0.0, 1.0, 10);
+    let mut capture = timing.clone();
+    for scores in hits {
+        timing.add(scores.timing);
+        capture.add(scores.capture);
+    }
+    let hit_count = capture.count();
+
+    // A miss has a small negative reward, so that score has one more bin, below zero.
+    let mut reward = Histogram { sum: capture.sum, ..Histogram::new(-0.1, 1.0, 11) };
+    reward.counts[1..].copy_from_slice(&capture.counts);
+    let mut miss_count = 0;
+    let mut at_zero = 0;
+    let mut shortfalls = 0.0;
+    for shortfall in misses {
+        miss_count += 1;
+        at_zero += reward.bin_of(shortfall);
+        shortfalls += shortfall;
+    }
+    reward.counts[0] += miss_count - at_zero;
+    reward.counts[1] += at_zero;
+    reward.sum += shortfalls;
+
+    timing.counts[0] += miss_count;
+    capture.counts[0] += miss_count;
+    let hit = Histogram { counts: vec![miss_count, hit_count], sum: hit_count as f64, ..Histogram::new(0.0, 1.0, 2) };
+    [hit, timing, capture, reward]
+}
+
+fn merged(parts: Vec<ScoreHistograms>) -> ScoreHistograms {
+    let mut all = histograms(std::iter::empty(), std::iter::empty());
+    for part in parts {
+        for (histogram, added) in all.iter_mut().zip(part) {
+            histogram.merge(added);
         }
     }
-    for histogram in [hit, timing, capture] {
-        histogram.counts[0] += misses;
-    }
-    histograms
+    all
+}
+
+/// Of every decided bar on some sides. `None` if cancelled.
+fn bar_scores(review: &Review, sides: &[Side], progress: &Progress) -> Option<ScoreHistograms> {
+    let close = review.study.close();
+    let opportunity = &review.opportunity;
+    let of_block = |side: Side, start: usize| {
+        progress.wanted()?;
+        let bars = start..close.len().min(start + BLOCK);
+        let activity = &opportunity.activity[side];
+        Some(histograms(
+            activity.hits(bars.clone()).map(|bar| opportunity.scores_of_hit(close, side, bar)),
+            activity.misses(bars).map(|bar| opportunity.reward_of_miss(close, side, bar)),
+        ))
+    };
+    let starts = (0..close.len()).step_by(BLOCK);
+    let blocks: Vec<(Side, usize)> = starts.flat_map(|start| sides.iter().map(move |side| (*side, start))).collect();
+    blocks.into_par_iter().map(|(side, start)| of_block(side, start)).collect::<Option<_>>().map(merged)
+}
+
+fn entry_scores(review: &Review) -> ScoreHistograms {
+    let of_trips = |outcomes: &[TripOutcome]| {
+        let scores = || outcomes.iter().filter_map(|outcome| outcome.scores);
+        let misses = scores().filter(|scores| scores.hit == 0.0);
+        histograms(scores().filter(|scores| scores.hit > 0.0), misses.map(|scores| scores.reward))
+    };
+    let outcomes = review.real.as_ref().map_or(&[][..], |real| &real.outcomes);
+    merged(outcomes.par_chunks(4096).map(of_trips).collect())
 }
 
 #[derive(Clone, Debug)]
@@ -96,24 +149,15 @@ pub struct EntryStatistics {
 impl EntryStatistics {
     /// `None` if cancelled.
     pub fn new(review: &Review, progress: &Progress) -> Option<Self> {
-        let close = review.study.close();
-        let opportunity = &review.opportunity;
         let entries = review.study.record.as_ref().map(|record| record.entries()).unwrap_or_default();
-        let skill = || if entries.is_empty() { Some(None) } else { Skill::test(opportunity, &entries, progress) };
-        let entry_scores =
-            histograms(review.real.iter().flat_map(|real| &real.outcomes).filter_map(|trip| trip.scores));
-        let of_side = |side: Side| {
-            let is_taken = entries.is_empty() || entries.iter().any(|entry| entry.0 == side);
-            histograms(
-                opportunity.all_scores(close, side).take_while(|_| is_taken && progress.wanted().is_some()).flatten(),
-            )
-        };
-        let (BySide { long: mut bar_scores, short }, skill) = rayon::join(|| BySide::in_parallel(of_side), skill);
-        for (histogram, of_shorts) in bar_scores.iter_mut().zip(short) {
-            histogram.merge(of_shorts);
-        }
+        let is_taken = |side: &Side| entries.is_empty() || entries.iter().any(|entry| entry.0 == *side);
+        let sides: Vec<Side> = Side::BOTH.into_iter().filter(is_taken).collect();
+        let skill =
+            || if entries.is_empty() { Some(None) } else { Skill::test(&review.opportunity, &entries, progress) };
+        let (skill, (bar_scores, entry_scores)) =
+            rayon::join(skill, || (bar_scores(review, &sides, progress), entry_scores(review)));
         let gap_by_chance = gap_by_chance(review, progress);
         progress.wanted()?;
-        Some(Self { skill: skill?, gap_by_chance, entry_scores, bar_scores })
+        Some(Self { skill: skill?, gap_by_chance, entry_scores, bar_scores: bar_scores? })
     }
 }

@@ -1,26 +1,47 @@
 //! The account that a list of positions would have run. It starts at 1, and each position stakes its weight times
 //! the equity at the close of its opening bar, counting only positions opened on earlier bars.
 
-use super::{Curve, curve::octaves};
+use super::{
+    Curve,
+    curve::{logarithm, octaves},
+};
 use crate::review::Position;
 
 /// Equity is kept within this factor of 1 by powers of two, which are counted apart.
 const HEADROOM: f64 = 1e100;
 
 pub struct Equity {
-    pub curve: Curve,
-    /// For bars 1 to n − 1. What is earned on bar 0 counts on bar 1.
-    pub returns: Vec<f64>,
+    /// The return on each bar. What is earned on bar 0 counts on bar 1.
+    changes: Vec<f64>,
+    /// The logarithm of the last equity; −∞ if the account is ruined.
+    pub log_growth: f64,
     pub max_drawdown: f64,
     /// The steps from one close to the next over which something was held.
     pub steps_held: usize,
 }
 
+impl Equity {
+    pub fn of(close: &[f64], positions: &[Position]) -> Self {
+        let (changes, balance, steps_held) = follow(close, positions, |change, _| change);
+        Self { changes, log_growth: logarithm(balance.point()), max_drawdown: 1.0 - balance.lowest_share, steps_held }
+    }
+
+    /// For bars 1 to n − 1.
+    pub fn returns(&self) -> &[f64] {
+        self.changes.get(1..).unwrap_or_default()
+    }
+}
+
+pub fn curve_of(close: &[f64], positions: &[Position]) -> Curve {
+    let (points, ..) = follow(close, positions, |_, balance| balance.point());
+    Curve::new(points)
+}
+
 /// Each position's `bar` and its index, in order of that bar.
-fn ordered(positions: &[Position], bar: fn(&Position) -> usize) -> impl Iterator<Item = (usize, usize)> {
-    let mut order: Vec<(usize, usize)> = positions.iter().map(bar).zip(0..).collect();
+fn ordered(positions: &[Position], bar: impl Fn(&Position) -> usize) -> impl Iterator<Item = (usize, usize)> {
+    let mut order: Vec<(u32, u32)> = positions.iter().map(|position| bar(position) as u32).zip(0..).collect();
     order.sort_by_key(|(bar, _)| *bar);
-    order.into_iter()
+    order.into_iter().map(|(bar, index)| (bar as usize, index as usize))
 }
 
 /// Amounts are in units of `2^doublings`.
@@ -36,17 +57,17 @@ struct Balance {
 }
 
 impl Balance {
-    /// Books a bar's earnings. Gives the bar's return and its point of the curve.
+    /// Books a bar's earnings. Gives the bar's return.
     #[inline(always)]
-    fn earn(&mut self, earned: f64) -> (f64, f64) {
+    fn earn(&mut self, earned: f64) -> f64 {
         let before = self.equity;
         self.equity += earned;
         if !(self.equity > 1.0 / HEADROOM && self.equity < HEADROOM && before > 0.0) {
             *self = self.ruined_or_rescaled(before);
-            return (if before > 0.0 { (earned / before).max(-1.0) } else { 0.0 }, self.point());
+            return if before > 0.0 { (earned / before).max(-1.0) } else { 0.0 };
         }
         self.note_drawdown();
-        (earned / before, self.point())
+        earned / before
     }
 
     #[inline(always)]
@@ -89,12 +110,12 @@ impl Units {
     }
 }
 
-pub fn equity_of(close: &[f64], positions: &[Position]) -> Equity {
+/// Runs the account. Gives what `noted` makes of each bar's return and balance, the last balance, and the steps held.
+fn follow(close: &[f64], positions: &[Position], noted: impl Fn(f64, &Balance) -> f64) -> (Vec<f64>, Balance, usize) {
     let mut openings = ordered(positions, |position| position.open_bar).peekable();
     let mut closings = ordered(positions, |position| position.close_bar).peekable();
     let mut units = vec![Units::default(); positions.len()];
-    let mut points = vec![0.0; close.len()];
-    let mut returns = vec![0.0; close.len().saturating_sub(1)];
+    let mut notes = vec![0.0; close.len()];
     let mut balance = Balance { equity: 1.0, doublings: 0.0, exposure: 0.0, peak: 1.0, lowest_share: 1.0 };
     let mut bar = 0;
     let mut open_count = 0usize;
@@ -126,24 +147,23 @@ pub fn equity_of(close: &[f64], positions: &[Position]) -> Equity {
                 open_count += 1;
             }
         }
-        match (bar, close.len()) {
-            (0, 1) => points[0] = balance.earn(earned).1,
-            (0, _) => carried = earned,
-            _ => (returns[bar - 1], points[bar]) = balance.earn(earned),
+        if bar == 0 && close.len() > 1 {
+            carried = earned;
+        } else {
+            notes[bar] = noted(balance.earn(earned), &balance);
         }
         // Until something opens or closes, equity only follows the price.
         let events = [openings.peek(), closings.peek()].into_iter().flatten().map(|(at, _)| *at);
         let next = if bar == 0 { 1 } else { events.fold(close.len(), usize::min) };
         if open_count == 0 {
-            points[bar + 1..next].fill(balance.point());
+            notes[bar + 1..next].fill(noted(0.0, &balance));
         } else {
-            let quiet = returns[bar..next - 1].iter_mut().zip(&mut points[bar + 1..next]);
-            for ((change, point), pair) in quiet.zip(close[bar..next].windows(2)) {
-                (*change, *point) = balance.earn(balance.exposure * (pair[1] - pair[0]));
+            for (note, pair) in notes[bar + 1..next].iter_mut().zip(close[bar..next].windows(2)) {
+                *note = noted(balance.earn(balance.exposure * (pair[1] - pair[0])), &balance);
             }
             steps_held += next.min(close.len() - 1) - bar;
         }
         bar = next;
     }
-    Equity { curve: Curve::new(points), returns, max_drawdown: 1.0 - balance.lowest_share, steps_held }
+    (notes, balance, steps_held)
 }

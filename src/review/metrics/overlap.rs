@@ -11,6 +11,9 @@ const LONGEST_GAP: usize = 16;
 /// A stretch stays in the processor's nearest cache while it is tried at each shift.
 const LONGEST_STRETCH: usize = 1024;
 
+/// The shifts that are tried in one pass over a stretch.
+const AT_ONCE: usize = 4;
+
 /// Words that lie in a row.
 struct Stretch {
     /// The first, counted in words from bar 0.
@@ -109,10 +112,14 @@ impl pulp::NullaryFnOnce for Count<'_> {
         let mut counts = vec![[0; 2]; self.word_shifts.len()];
         for stretch in self.stretches {
             let words = &self.words[stretch.words.clone()];
-            for (count, shift) in counts.iter_mut().zip(self.word_shifts) {
-                let start = stretch.start + shift;
-                for (count, marks) in count.iter_mut().zip(self.marks) {
-                    *count += marks.count_among(start, words);
+            for (counts, shifts) in counts.chunks_mut(AT_ONCE).zip(self.word_shifts.chunks(AT_ONCE)) {
+                // The last few repeat one of their shifts.
+                let starts: [usize; AT_ONCE] =
+                    std::array::from_fn(|at| stretch.start + shifts[at.min(shifts.len() - 1)]);
+                for (kind, marks) in self.marks.iter().enumerate() {
+                    for (count, found) in counts.iter_mut().zip(marks.count_among(starts, words)) {
+                        count[kind] += found as u32;
+                    }
                 }
             }
         }

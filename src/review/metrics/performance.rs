@@ -1,10 +1,10 @@
 //! The metrics of a list of positions: per trade (Baía 2015, chapter 4) and per bar.
 
-use statrs::statistics::Statistics;
+use std::sync::OnceLock;
 
 use super::{
     Curve, Figure, Metric, Metrics, Undefined,
-    equity::{Equity, equity_of},
+    equity::{Equity, curve_of},
 };
 use crate::{
     market::{TOLERANCE, total},
@@ -29,7 +29,10 @@ pub struct Year {
 #[derive(Debug)]
 pub struct Performance {
     pub positions: Vec<Position>,
-    pub curve: Curve,
+    /// Few charts show it, and it is as long as the prices.
+    curve: OnceLock<Curve>,
+    /// The logarithm of the last equity.
+    pub log_growth: f64,
     pub metrics: Metrics,
     pub relative_profit: RelativeProfit,
     /// Money, over closed positions.
@@ -42,11 +45,12 @@ pub struct Performance {
 
 impl Performance {
     pub fn new(close: &[f64], positions: Vec<Position>, year: Year) -> Self {
-        let Equity { curve, mut returns, max_drawdown, steps_held } = equity_of(close, &positions);
-        let closed = || positions.iter().filter(|position| !position.is_open);
-        let trades = Trades::of(closed());
+        let equity = Equity::of(close, &positions);
+        let Equity { log_growth, max_drawdown, steps_held, .. } = equity;
+        let returns = equity.returns();
+        let trades = Trades::of(&positions);
         let steps = if returns.is_empty() { Err(Undefined::TooFewBars) } else { Ok(returns.len() as f64) };
-        let mean = steps.map(|steps| sum_of(&returns, |value| value) / steps);
+        let mean = steps.map(|steps| sum_of(returns, |value| value) / steps);
         let hurdle = year.risk_free / year.bars;
         let annualised = |risk: f64| -> Figure {
             // Equal returns differ by rounding, which is no risk to divide by.
@@ -55,16 +59,16 @@ impl Performance {
         };
         let sharpe = mean.and_then(|mean| match returns.len() - 1 {
             0 => Err(Undefined::TooFewBars),
-            freedom => annualised((sum_of(&returns, |value| (value - mean).powi(2)) / freedom as f64).sqrt()),
+            freedom => annualised((sum_of(returns, |value| (value - mean).powi(2)) / freedom as f64).sqrt()),
         });
         let sortino = steps.and_then(|steps| {
-            let downside = sum_of(&returns, |value| (value - hurdle).min(0.0).powi(2));
+            let downside = sum_of(returns, |value| (value - hurdle).min(0.0).powi(2));
             annualised((downside / steps).sqrt()).map_err(|_| Undefined::NoLosses)
         });
         let years = steps.map(|steps| steps / year.pace);
         let is_under_a_year = years.is_ok_and(|years| years < NEARLY_A_YEAR);
-        let per_year = years.map(|years| (curve.log_growth() / if is_under_a_year { 1.0 } else { years }).exp_m1());
-        let tail = steps.map(|_| tail_of(&mut returns));
+        let per_year = years.map(|years| (log_growth / if is_under_a_year { 1.0 } else { years }).exp_m1());
+        let tail = steps.map(|_| tail_of(returns));
         let relative_profit = RelativeProfit::of(&profits_per_unit(&positions));
         let metrics = Metrics::from_fn(|metric| match metric {
             Metric::TotalReturn => Ok(trades.sum),
@@ -74,7 +78,7 @@ impl Performance {
             Metric::PayoffRatio => trades.average_loss().and_then(|loss| Ok(trades.average_win()? / loss)),
             Metric::Expectancy => trades.average_loss().and_then(|loss| Ok(trades.average()? / loss)),
             Metric::RelativeProfit => relative_profit.figure,
-            Metric::CompoundReturn => Ok(curve.log_growth().exp_m1()),
+            Metric::CompoundReturn => Ok(log_growth.exp_m1()),
             Metric::AnnualReturn if is_under_a_year => Err(Undefined::UnderAYear),
             Metric::AnnualReturn => per_year,
             Metric::Sharpe => sharpe,
@@ -88,12 +92,22 @@ impl Performance {
             Metric::TimeInMarket => steps.map(|steps| steps_held as f64 / steps),
         });
         let metrics = metrics.spanning(years.unwrap_or(0.0));
-        let gross_profit = total(closed().map(Position::gross_profit));
-        let net_profit = total(closed().map(Position::net_profit));
-        let marked_return = total(positions.iter().map(Position::weighted_return));
-        let open = positions.iter().filter(|position| position.is_open);
-        let open_return = open.map(Position::weighted_return).reduce(|sum, own| sum + own);
-        Self { positions, curve, metrics, relative_profit, gross_profit, net_profit, marked_return, open_return }
+        Self {
+            positions,
+            curve: OnceLock::new(),
+            log_growth,
+            metrics,
+            relative_profit,
+            gross_profit: trades.gross_profit,
+            net_profit: trades.net_profit,
+            marked_return: trades.marked_return,
+            open_return: trades.open_return,
+        }
+    }
+
+    /// `close` are the closes that it was made on.
+    pub fn curve(&self, close: &[f64]) -> &Curve {
+        self.curve.get_or_init(|| curve_of(close, &self.positions))
     }
 
     /// Counts closed positions that have no bars, in money alone.
@@ -111,9 +125,9 @@ fn sum_of(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
 }
 
 /// The 5th percentile, interpolated as in NumPy, and the mean of the returns at or below it.
-fn tail_of(returns: &mut [f64]) -> (f64, f64) {
+fn tail_of(returns: &[f64]) -> (f64, f64) {
     let rank = 0.05 * (returns.len() - 1) as f64;
-    let lowest = lowest_of(returns, rank as usize + 2);
+    let lowest = &mut lowest_of(returns, rank as usize + 2);
     let (_, &mut below, above) = lowest.select_nth_unstable_by(rank as usize, f64::total_cmp);
     let next = above.iter().copied().reduce(f64::min).unwrap_or(below);
     let percentile = below + rank.fract() * (next - below);
@@ -122,23 +136,28 @@ fn tail_of(returns: &mut [f64]) -> (f64, f64) {
 }
 
 /// A part of `values` that has their `count` lowest, and all within the tolerance of those. For a long list, a sample
-/// suggests a ceiling, and one pass moves what lies under it to the front.
-fn lowest_of(values: &mut [f64], count: usize) -> &mut [f64] {
+/// suggests a ceiling, and one pass picks what lies under it.
+fn lowest_of(values: &[f64], count: usize) -> Vec<f64> {
     const SAMPLE: usize = 2_000;
     if values.len() < 10 * SAMPLE {
-        return values;
+        return values.to_vec();
     }
     let stride = (values.len() / SAMPLE) | 1;
     let mut sample: Vec<f64> = values.iter().copied().step_by(stride).collect();
     let (_, &mut ceiling, _) = sample.select_nth_unstable_by(count / stride * 3 / 2, f64::total_cmp);
-    let mut kept = 0;
-    for at in 0..values.len() {
-        let is_low = values[at] <= ceiling + TOLERANCE;
-        values.swap(kept, at);
-        kept += usize::from(is_low);
+    let mut lowest = Vec::with_capacity(2 * count);
+    let mut picked = [0.0; 256];
+    for block in values.chunks(picked.len()) {
+        // Each value is written, and kept or written over, which needs no branch.
+        let mut kept = 0;
+        for value in block {
+            picked[kept % picked.len()] = *value;
+            kept += usize::from(*value <= ceiling + TOLERANCE);
+        }
+        lowest.extend(&picked[..kept]);
     }
-    let is_enough = values[..kept].iter().filter(|value| **value <= ceiling).count() >= count;
-    if is_enough { &mut values[..kept] } else { values }
+    let is_enough = lowest.iter().filter(|value| **value <= ceiling).count() >= count;
+    if is_enough { lowest } else { values.to_vec() }
 }
 
 #[derive(Default)]
@@ -147,6 +166,7 @@ struct Tally {
     weight: f64,
 }
 
+/// Sums over closed positions, but for the last two.
 #[derive(Default)]
 struct Trades {
     sum: f64,
@@ -154,13 +174,24 @@ struct Trades {
     wins: Tally,
     /// As positive amounts.
     losses: Tally,
+    gross_profit: f64,
+    net_profit: f64,
+    marked_return: f64,
+    open_return: Option<f64>,
 }
 
 impl Trades {
-    fn of<'a>(closed: impl Iterator<Item = &'a Position>) -> Self {
+    fn of(positions: &[Position]) -> Self {
         let mut trades = Self::default();
-        for position in closed {
+        for position in positions {
             let net = position.net_return();
+            trades.marked_return += position.weight * net;
+            if position.is_open {
+                *trades.open_return.get_or_insert(0.0) += position.weight * net;
+                continue;
+            }
+            trades.gross_profit += position.gross_profit();
+            trades.net_profit += position.net_profit();
             trades.sum += position.weight * net;
             trades.weight += position.weight;
             if net.abs() > TOLERANCE {
@@ -214,8 +245,10 @@ impl RelativeProfit {
     pub fn of(profits: &[f64]) -> Self {
         let ratio = |pair: &[f64]| (pair[0] + pair[1]) / (pair[0].abs() + pair[1].abs());
         let ratios: Vec<f64> = profits.windows(2).map(ratio).filter(|ratio| !ratio.is_nan()).collect();
-        let mean = (!ratios.is_empty()).then(|| ratios.iter().mean());
-        let variance = (ratios.len() > 1).then(|| ratios.iter().variance());
+        let count = ratios.len() as f64;
+        let mean = (!ratios.is_empty()).then(|| sum_of(&ratios, |ratio| ratio) / count);
+        let spread = |mean: f64| sum_of(&ratios, |ratio| (ratio - mean).powi(2)) / (count - 1.0);
+        let variance = mean.filter(|_| ratios.len() > 1).map(spread);
         let figure = match mean.zip(variance) {
             None => Err(Undefined::TooFewTrades),
             Some((_, variance)) if variance <= TOLERANCE.powi(2) => Err(Undefined::NoVariation),
@@ -227,6 +260,8 @@ impl RelativeProfit {
 
 #[cfg(test)]
 mod tests {
+    use statrs::statistics::Statistics;
+
     use super::*;
 
     #[test]
@@ -236,10 +271,10 @@ mod tests {
         let shapes: [fn(usize, f64) -> f64; 3] =
             [|_, x| x - 0.5, |_, x| (x - 0.02).min(0.0), |at, x| if at % 25 == 0 { -x } else { x }];
         for shape in shapes {
-            let mut returns: Vec<f64> = (0..50_001).map(|at| shape(at, random.f64())).collect();
+            let returns: Vec<f64> = (0..50_001).map(|at| shape(at, random.f64())).collect();
             let mut sorted = returns.clone();
             sorted.sort_by(f64::total_cmp);
-            let (percentile, mean) = tail_of(&mut returns);
+            let (percentile, mean) = tail_of(&returns);
             assert_eq!(percentile, sorted[2_500]);
             assert!((mean - sorted.iter().filter(|value| **value <= percentile + TOLERANCE).mean()).abs() < 1e-12);
         }

@@ -4,7 +4,7 @@ use super::overlap::Pattern;
 use crate::{
     market::{BySide, Marks, Side, Threshold},
     progress::Progress,
-    review::{Activity, Opportunity, Outlook},
+    review::{Activity, Opportunity},
 };
 
 const MOST_SHIFTS: usize = 10_000;
@@ -36,11 +36,10 @@ impl SideBits {
             return Self { entries: Pattern::of(&[]), positive: Marks::default(), undecided: Marks::default() };
         }
         let bars = activity.potential.len();
-        let undecided = Marks::from_fn(bars, |bar| activity.outlook(bar) == Outlook::Undecided);
         Self {
             entries: Pattern::of(bars_entered),
             positive: activity.positive.twice(bars),
-            undecided: undecided.twice(bars),
+            undecided: activity.undecided().twice(bars),
         }
     }
 }

@@ -2,7 +2,10 @@
 
 use crate::{
     market::{Extent, Side, TOLERANCE, total},
-    review::{Opportunity, Position, RoundTrip, Scores, Study},
+    review::{
+        Opportunity, Position, RoundTrip, Scores, Study,
+        read_ahead::{map_reading_ahead, read_at},
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -35,7 +38,19 @@ pub struct TripOutcome {
 }
 
 impl TripOutcome {
-    pub fn new(trip: &RoundTrip, positions: &[Position], study: &Study, opportunity: &Opportunity) -> Self {
+    /// One for each of `trips`, whose `positions` these are.
+    pub fn of_all(trips: &[RoundTrip], positions: &[Position], study: &Study, opportunity: &Opportunity) -> Vec<Self> {
+        let prices = [study.series.high(), study.series.low(), study.series.close()];
+        let first_read = |index: usize| {
+            let RoundTrip { side, open_bar, .. } = trips[index];
+            let activity = &opportunity.activity[side];
+            let outlook = activity.potential[open_bar.0] + activity.allowed_exits(open_bar.0).end as f64;
+            outlook + read_at(prices, study.in_series(open_bar).0)
+        };
+        map_reading_ahead(trips.len(), first_read, |index| Self::new(&trips[index], positions, study, opportunity))
+    }
+
+    fn new(trip: &RoundTrip, positions: &[Position], study: &Study, opportunity: &Opportunity) -> Self {
         let members = || trip.positions.iter().map(|index| &positions[*index]);
         let mut reach = prices_while_held(trip, study);
         for position in members() {

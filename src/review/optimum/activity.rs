@@ -159,6 +159,7 @@ impl Activity {
         (bar < self.unforced_from).then(|| self.deadlines.of_entry(bar).map_or(end, |deadline| deadline.min(end)))
     }
 
+    #[inline]
     pub fn outlook(&self, bar: usize) -> Outlook {
         if self.positive.has(bar) {
             Outlook::Positive
@@ -167,6 +168,31 @@ impl Activity {
         } else {
             Outlook::Undecided
         }
+    }
+
+    /// Of some bars, which start at a multiple of 64, those whose outlook is positive.
+    pub fn hits(&self, bars: Range<usize>) -> impl Iterator<Item = usize> {
+        self.positive.bars_where(true, bars)
+    }
+
+    /// Likewise those whose outlook is negative.
+    pub fn misses(&self, bars: Range<usize>) -> impl Iterator<Item = usize> {
+        let decided = bars.start..bars.end.min(self.unforced_from);
+        self.positive.bars_where(false, decided).filter(|bar| !self.potential[*bar].is_nan())
+    }
+
+    /// The bars whose outlook is undecided.
+    pub fn undecided(&self) -> Marks {
+        let bars = self.potential.len();
+        let mut outside = Vec::new();
+        let mut start = 0;
+        for session in self.deadlines.sessions() {
+            outside.push(start..session.start);
+            start = session.end;
+        }
+        outside.push(start..bars);
+        let open_ended = (self.unforced_from..bars).filter(|bar| !self.positive.has(*bar)).map(|bar| bar..bar + 1);
+        Marks::from_spans(bars, outside.into_iter().chain(open_ended))
     }
 
     /// Those that more data would decide.

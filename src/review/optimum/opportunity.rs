@@ -1,9 +1,9 @@
 //! What a policy allowed on a run of closes, whoever traded it.
 
-use std::{ops::Range, sync::Arc};
+use std::{hint::select_unpredictable, ops::Range, sync::Arc};
 
 use crate::{
-    market::{BySide, Method, Policy, Series, Side, described},
+    market::{BySide, Marks, Method, Policy, Series, Side, described},
     progress::Timings,
     review::{
         Activity, Deadlines, Outlook, Position,
@@ -52,6 +52,8 @@ pub struct Opportunity {
     pub deadlines: Arc<Deadlines>,
     /// Both sides' swings, whichever sides the optimum may trade: they are the references for entry scores.
     swings: BySide<Vec<Range<usize>>>,
+    /// The bars on which they open.
+    openings: BySide<Marks>,
     pub activity: BySide<Activity>,
 }
 
@@ -63,7 +65,9 @@ impl Opportunity {
         let swings = timings.time("swing", || BySide::in_parallel(|side| swings_by(&deadlines, close, side, &policy)));
         let activity =
             timings.time("activity", || BySide::in_parallel(|side| Activity::by(&deadlines, close, side, &policy)));
-        Self { policy, deadlines, swings, activity }
+        let opening_bars = |side: Side| swings[side].iter().map(|swing| swing.start..swing.start + 1);
+        let openings = BySide::from_fn(|side| Marks::from_spans(close.len(), opening_bars(side)));
+        Self { policy, deadlines, swings, openings, activity }
     }
 
     /// The optimal positions by opening bar, long first on a tie.
@@ -83,62 +87,48 @@ impl Opportunity {
     }
 
     /// The swing that holds `bar`, else the one that opens nearest to it.
+    #[inline]
     pub fn reference(&self, side: Side, bar: usize) -> Option<Range<usize>> {
-        let swings = &self.swings[side];
-        nearest(swings, swings.partition_point(|swing| swing.start <= bar), bar)
+        let (opened, to_come) = self.swings[side].split_at(self.openings[side].count_through(bar));
+        let (Some(earlier), Some(later)) = (opened.last(), to_come.first()) else {
+            return opened.last().or(to_come.first()).cloned();
+        };
+        let is_later_nearer = (bar >= earlier.end) & (later.start - bar < bar - earlier.start);
+        Some(select_unpredictable(is_later_nearer, later, earlier).clone())
     }
 
     /// `None` for an undecided bar.
+    #[inline]
     pub fn scores(&self, close: &[f64], side: Side, bar: usize) -> Option<Scores> {
-        self.scores_against(close, side, bar, || self.reference(side, bar))
+        match self.activity[side].outlook(bar) {
+            Outlook::Undecided => None,
+            Outlook::Negative => {
+                Some(Scores { hit: 0.0, timing: 0.0, capture: 0.0, reward: self.reward_of_miss(close, side, bar) })
+            }
+            Outlook::Positive => Some(self.scores_of_hit(close, side, bar)),
+        }
     }
 
     /// The scores of each bar in turn.
     pub fn all_scores(&self, close: &[f64], side: Side) -> impl Iterator<Item = Option<Scores>> {
-        let swings = &self.swings[side];
-        let mut opened = 0;
-        (0..close.len()).map(move |bar| {
-            opened += usize::from(swings.get(opened).is_some_and(|swing| swing.start <= bar));
-            self.scores_against(close, side, bar, || nearest(swings, opened, bar))
-        })
+        (0..close.len()).map(move |bar| self.scores(close, side, bar))
     }
 
-    /// On a positive bar, `timing = 1 − |bar − swing's start| / swing's length` and `capture = potential / swing's
-    /// return`, each kept within 0 to 1. On a negative bar, the reward is the shortfall from the minimum return.
+    /// `timing = 1 − |bar − swing's start| / swing's length` and `capture = potential / swing's return`, each kept
+    /// within 0 to 1.
     #[inline(always)]
-    fn scores_against(
-        &self,
-        close: &[f64],
-        side: Side,
-        bar: usize,
-        reference: impl FnOnce() -> Option<Range<usize>>,
-    ) -> Option<Scores> {
-        let potential = self.activity[side].potential[bar];
-        match self.activity[side].outlook(bar) {
-            Outlook::Undecided => None,
-            Outlook::Negative => Some(Scores {
-                hit: 0.0,
-                timing: 0.0,
-                capture: 0.0,
-                reward: (potential - self.policy.least_return(close[bar])).min(0.0),
-            }),
-            Outlook::Positive => {
-                let (timing, capture) = reference().map_or((1.0, 1.0), |swing| {
-                    let earned = self.policy.net_return(side, close[swing.start], close[swing.end]);
-                    let distance = bar.abs_diff(swing.start) as f64 / swing.len() as f64;
-                    (1.0 - distance.min(1.0), (potential / earned).min(1.0))
-                });
-                Some(Scores { hit: 1.0, timing, capture, reward: capture })
-            }
-        }
+    pub fn scores_of_hit(&self, close: &[f64], side: Side, bar: usize) -> Scores {
+        let (timing, capture) = self.reference(side, bar).map_or((1.0, 1.0), |swing| {
+            let earned = self.policy.net_return(side, close[swing.start], close[swing.end]);
+            let distance = bar.abs_diff(swing.start) as f64 / swing.len() as f64;
+            (1.0 - distance.min(1.0), (self.activity[side].potential[bar] / earned).min(1.0))
+        });
+        Scores { hit: 1.0, timing, capture, reward: capture }
     }
-}
 
-/// `opened` counts the swings that open at or before `bar`.
-fn nearest(swings: &[Range<usize>], opened: usize, bar: usize) -> Option<Range<usize>> {
-    let nearest = match (swings[..opened].last(), swings.get(opened)) {
-        (Some(earlier), Some(later)) if bar >= earlier.end && later.start - bar < bar - earlier.start => Some(later),
-        (earlier, later) => earlier.or(later),
-    };
-    nearest.cloned()
+    /// The shortfall from the minimum return. A miss scores 0 on all else.
+    #[inline(always)]
+    pub fn reward_of_miss(&self, close: &[f64], side: Side, bar: usize) -> f64 {
+        (self.activity[side].potential[bar] - self.policy.least_return(close[bar])).min(0.0)
+    }
 }

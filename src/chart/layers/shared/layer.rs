@@ -21,6 +21,11 @@ pub trait ChartLayer {
         true
     }
 
+    /// Whether it shows the policy on the prices and nothing of the trades, and so can be drawn from a preview.
+    fn is_previewed(&self) -> bool {
+        false
+    }
+
     /// The pane that it needs under the price, if any.
     fn pane(&self, _chart: &PriceChart) -> Option<PaneRequest> {
         None

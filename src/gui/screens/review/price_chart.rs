@@ -111,6 +111,7 @@ impl PriceChartView {
             plans: Some(&self.markup.plans),
             dragged_plan: self.tools.dragged_plan,
             card: None,
+            preview: state.pipeline.preview(),
         };
         let indicators = state.pipeline.indicators.last().map(|indicators| &**indicators);
         let chart = PriceChart { subject: &reviewed.subject, indicators, look: &self.look(state), viewport, focus };
