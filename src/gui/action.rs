@@ -43,6 +43,8 @@ pub enum Action {
     /// A change to the journal. Such changes are made one after another, off the UI thread.
     Journal(Write),
     KeepOpenFiles,
+    /// Replaces the journal with this export of one.
+    RestoreJournal(PathBuf),
     Keep(Box<NewFile>),
     /// Corrects one of these by hand or, with none, enters a new one.
     EditFills(Vec<Fill>),

@@ -11,6 +11,8 @@ pub enum Command {
     AddTrades,
     AddToJournal,
     OpenJournal,
+    ExportJournal,
+    RestoreJournal,
     OpenSample,
     DataSettings,
     Reload,
@@ -97,7 +99,12 @@ pub const MENUS: [(&str, &[&[Entry]]); 4] = [
                 AddTrades "Add another export…" CTRL_SHIFT O,
                 OpenSample "Open the sample",
             ],
-            entries![AddToJournal "Add files to the journal…" CTRL I, OpenJournal "Open the journal" CTRL J,],
+            entries![
+                AddToJournal "Add files to the journal…" CTRL I,
+                OpenJournal "Open the journal" CTRL J,
+                ExportJournal "Export the journal…",
+                RestoreJournal "Restore the journal…",
+            ],
             entries![DataSettings "Data and settings…" CTRL D, Reload "Read the files again" PLAIN F5,],
             entries![Save "Save workspace" CTRL S, SaveAs "Save workspace as…" CTRL_SHIFT S,],
             entries![
@@ -106,7 +113,7 @@ pub const MENUS: [(&str, &[&[Entry]]); 4] = [
                 ExportTable "Export table…" CTRL_SHIFT E,
                 ExportReport "Export report…" CTRL R,
                 ExportTrades "Export the listed trades as a PDF…" CTRL P,
-                HideMoney "Hide or show money on the chart" ALT M,
+                HideMoney "Hide or show money" ALT M,
             ],
             entries![Quit "Quit" CTRL Q,],
         ],
@@ -154,13 +161,13 @@ pub const MENUS: [(&str, &[&[Entry]]); 4] = [
             entries![NextTrade "Next trade" PLAIN N PLAIN ArrowDown, PreviousTrade "Previous trade" PLAIN P PLAIN ArrowUp, Deselect "Clear the selection" PLAIN Escape,],
             entries![LogScale "Logarithmic scale" ALT L, PercentScale "Percent scale" ALT P,],
             entries![
-                Show(Screen::Review) "Review screen" CTRL Num1,
-                Show(Screen::Compare) "Compare screen" CTRL Num2,
-                Show(Screen::Account) "Account screen" CTRL Num3,
-                Show(Screen::Strategies) "Strategies screen" CTRL Num4,
-                Show(Screen::Lab) "Forecast lab screen" CTRL Num5,
-                Show(Screen::Signing) "Order flow screen" CTRL Num6,
-                Show(Screen::Exits) "Exits screen" CTRL Num7,
+                Show(Screen::Account) "Account screen" CTRL Num1,
+                Show(Screen::Review) "Review screen" CTRL Num2,
+                Show(Screen::Exits) "Exits screen" CTRL Num3,
+                Show(Screen::Compare) "Compare screen" CTRL Num4,
+                Show(Screen::Strategies) "Strategies screen" CTRL Num5,
+                Show(Screen::Lab) "Forecast lab screen" CTRL Num6,
+                Show(Screen::Signing) "Order flow screen" CTRL Num7,
             ],
             entries![ChartOnly "Hide or show the panels" PLAIN F11, SwitchTheme "Switch light and dark" ALT T, SystemTheme "Follow the system's theme",],
         ],
@@ -204,10 +211,8 @@ impl Command {
 impl Entry {
     pub fn key_text(&self, context: &Context) -> String {
         let text = self.keys.first().map(|keys| context.format_shortcut(keys)).unwrap_or_default();
-        [("Plus", "+"), ("Minus", "−"), ("Left", "←"), ("Right", "→"), ("Escape", "Esc")]
-            .iter()
-            .find(|(name, _)| *name == text)
-            .map_or(text.clone(), |(_, sign)| (*sign).into())
+        let signs = [("Plus", "+"), ("Minus", "−"), ("Left", "←"), ("Right", "→"), ("Escape", "Esc")];
+        signs.iter().fold(text, |text, (name, sign)| text.replace(name, sign))
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use eframe::{egui, egui::Context};
 
 use crate::{
+    account::Filter,
     chart::{Theme, Viewport},
     engine::{Inputs, Loaded, Overview, Problem},
     gui::{
@@ -19,7 +20,7 @@ use crate::{
     journal::{Journal, Plans},
     market::{Fix, Notebook},
     review::{Cause, Review},
-    workspace::{Document, Home, Preferences, View},
+    workspace::{Document, Home, Preferences, Screen, View},
 };
 
 pub struct State {
@@ -59,6 +60,20 @@ impl State {
     /// The account under the window's filter.
     pub fn overview(&self) -> Option<&ByPointer<Overview>> {
         self.pipeline.overview.last()
+    }
+
+    /// For the habits beside a day, the menu of symbols, or the filter. The review itself never waits for it.
+    pub fn review_needs_account(&self) -> bool {
+        let Some((reviewed, viewport)) = self.reviewed().zip(self.viewport()) else { return false };
+        let shows_day = reviewed.subject.days.in_view(viewport).is_some();
+        let has_other_symbols = reviewed.loaded.trades.symbols().nth(1).is_some();
+        self.view.screen == Screen::Review
+            && (shows_day || has_other_symbols || self.view.account.filter != Filter::default())
+    }
+
+    /// Whether amounts, sizes and the names of files are kept off the Review screen.
+    pub fn hides_money(&self) -> bool {
+        self.document.look.hides_money && self.view.screen == Screen::Review
     }
 
     pub fn noted_days(&self) -> Vec<chrono::NaiveDate> {

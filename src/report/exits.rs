@@ -46,11 +46,19 @@ pub fn trip_sentence(entries: &Entries, outcome: &Outcome, place: usize) -> Stri
         "{}, {} from {}: you made {}, and the rule {} ({}).",
         symbol_of(entries, trip),
         trip.trade.side.key(),
-        trip.trade.opened.label(trip.trade.has_clock),
+        opening_time(entries, trip),
         result_text(entries, trip.real_net_profit()),
         result_text(entries, trip.real_net_profit() + own.gain),
         reason_phrase(own.reason()),
     )
+}
+
+/// On the clock of its prices, as the chart's axis is.
+pub fn opening_time(entries: &Entries, trip: &EntryTrip) -> String {
+    match &entries.pool.book_of(&trip.trade).bars {
+        Some(bars) => bars.placed.label(trip.lots[0].opened_by),
+        None => trip.trade.opened.label(trip.trade.has_clock),
+    }
 }
 
 /// "stop 2%, target 4%".
@@ -147,7 +155,8 @@ pub fn walk_forward_sentence(entries: &Entries, grid: &Grid) -> String {
     }
     let chance = match walk.p_value {
         Some(..0.001) => " By chance: under 0.1%.".into(),
-        Some(p_value) if walk.gain > 0.0 => format!(" By chance: {}.", format::percent(p_value)),
+        Some(p_value) if walk.is_clear() => format!(" By chance: {}.", format::percent(p_value)),
+        Some(p_value) if walk.gain > 0.0 => format!(" By chance: {}, too often to trust.", format::percent(p_value)),
         _ => String::new(),
     };
     format!(
@@ -184,10 +193,6 @@ pub fn doubt_sentence(outcome: &Outcome) -> Option<String> {
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-fn money(amount: f64) -> Cell {
-    Cell::result(amount, format::money)
-}
-
 pub fn reasons_table(entries: &Entries, outcome: &Outcome) -> Table {
     let mut rows = Vec::new();
     for reason in Reason::ALL {
@@ -199,9 +204,9 @@ pub fn reasons_table(entries: &Entries, outcome: &Outcome) -> Table {
             rows.push(vec![
                 Cell::text(reason_title(reason)),
                 Cell::count(count),
-                money(real + gain),
-                money(real),
-                money(gain),
+                Cell::money(real + gain),
+                Cell::money(real),
+                Cell::money(gain),
             ]);
         }
     }
@@ -214,7 +219,7 @@ pub fn blocks_table(entries: &Entries, grid: &Grid) -> Table {
             Cell::text(entries.trips[block.samples.start].trade.opening_day.to_string()),
             Cell::count(block.samples.len()),
             Cell::text(rules_text(&grid.rules[block.choice])),
-            money(block.gain),
+            Cell::money(block.gain),
         ]
     });
     Table::new("Walk forward", ["From", "Round trips", "Best rule until then", "Difference"], rows)
@@ -225,7 +230,7 @@ pub fn grid_table(entries: &Entries, grid: &Grid, most: usize) -> Table {
     let real = entries.real_net_profit();
     let mut ranked: Vec<(&ExitRules, f64)> = grid.rules.iter().zip(grid.gains.iter().copied()).collect();
     ranked.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-    let row = |(rules, gain)| vec![Cell::text(rules_text(rules)), money(real + gain), money(gain)];
+    let row = |(rules, gain)| vec![Cell::text(rules_text(rules)), Cell::money(real + gain), Cell::money(gain)];
     Table::new(
         "In hindsight, which flatters the best",
         ["Rule", "Net P&L", "Difference"],
@@ -248,11 +253,11 @@ pub fn positions_table(entries: &Entries, outcome: &Outcome) -> Table {
                 price(lot.entry.fill.price),
                 time(lot.real_exit.bar),
                 price(lot.real_exit.price),
-                money(lot.real_net_profit),
+                Cell::money(lot.real_net_profit),
                 time(exit.bar),
                 price(exit.price),
                 Cell::text(reason_title(exit.reason)),
-                money(lot.real_net_profit + entries.gain(trip, lot, exit.price)),
+                Cell::money(lot.real_net_profit + entries.gain(trip, lot, exit.price)),
             ]);
         }
     }

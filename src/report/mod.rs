@@ -2,6 +2,7 @@
 
 pub mod account;
 mod caveats;
+mod clock;
 mod comparison;
 pub mod download;
 pub mod exits;
@@ -18,6 +19,7 @@ mod trips;
 
 pub use account::check_verdict;
 pub use caveats::{account_notices, figures_notices, fix_title, record_notices, review_notices};
+pub use clock::clock_notice;
 pub use comparison::{
     breakdown_table, group_name, holder_name, policy_map_table, policy_name, scores_table, side_by_side_table,
 };

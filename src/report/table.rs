@@ -64,6 +64,11 @@ impl Cell {
         Self { tone: Tone::of_amount(amount), ..Self::figure(amount, |amount| format::signed(written(amount))) }
     }
 
+    /// A result. It is a difference of larger sums, whose noise would reach a file's twelve digits: −7.69999999999.
+    pub fn money(amount: f64) -> Self {
+        Self::result((amount * 1e9).round() / 1e9, format::money)
+    }
+
     pub fn decimal(number: impl Into<Option<f64>>, decimals: usize) -> Self {
         Self::figure(number, |number| format::grouped(number, decimals))
     }
@@ -120,6 +125,18 @@ impl Table {
             headers: headers.into_iter().map(|header| header.to_string()).collect(),
             rows: rows.into_iter().collect(),
         }
+    }
+
+    /// With each amount as a share of a stake, for a screen that hides money.
+    pub fn as_shares_of(mut self, stake: f64) -> Self {
+        for cell in self.rows.iter_mut().flatten() {
+            if let Some(amount) = cell.number {
+                let share = format::percent(amount / stake);
+                cell.text = if cell.text.starts_with('+') { format::signed(share) } else { share };
+                cell.number = Some(amount / stake);
+            }
+        }
+        self
     }
 
     pub fn is_figure(&self, column: usize) -> bool {

@@ -4,8 +4,9 @@ mod card;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::card::{Standing, TradeCard, as_of, kept_plan, plan_of, r_multiple, short_money, written_r};
+pub use self::card::{Standing, TradeCard, as_of, kept_plan, plan_of, r_multiple, written_r};
 use self::card::{note_of, time_held, written_duration};
+pub use super::account::short_result as short_money;
 use super::{Cell, Table, Titled};
 use crate::{
     journal::Plans,
@@ -51,6 +52,11 @@ impl TripColumn {
             self,
             Self::Side | Self::Opened | Self::Closed | Self::Tags | Self::Note | Self::Breach | Self::Account
         )
+    }
+
+    /// Whether it tells how much was at stake, or in which account.
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::Quantity | Self::Profit | Self::Gross | Self::Account)
     }
 
     /// Whether it needs bars that came after the trade.
@@ -138,7 +144,9 @@ impl<'a> Trips<'a> {
     fn figure(&self, column: TripColumn, number: Option<f64>) -> Cell {
         let cell = Cell::figure(number, |number| column.written(number, self.review.study.price_decimals()));
         match (column, number) {
-            (TripColumn::Net | TripColumn::Profit | TripColumn::Points | TripColumn::R, Some(amount)) => {
+            (TripColumn::Profit, Some(amount)) => Cell::money(amount),
+            (TripColumn::Gross, Some(amount)) => Cell { tone: cell.tone, ..Cell::money(amount) },
+            (TripColumn::Net | TripColumn::Points | TripColumn::R, Some(amount)) => {
                 Cell { tone: super::Tone::of_amount(amount), ..cell }
             }
             (TripColumn::Held | TripColumn::R, None) => Cell { text: String::new(), ..cell },

@@ -6,7 +6,7 @@ use crate::{
     account::Day,
     chart::{Align, Color, Group, Hit, Page, Rect, Scene, Target, Text, Theme},
     market::{Currency, WallTime, format},
-    report::account::short_result,
+    report::account::{short_result, whole_units},
 };
 
 const WEEKDAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
@@ -44,7 +44,7 @@ impl Calendar<'_> {
         let rounded = if self.currency.is_some_and(|currency| !currency.is_national()) || amount.abs() < 10.0 {
             amount
         } else {
-            amount.round()
+            whole_units(amount)
         };
         let full = text(short_result(rounded, self.currency).trim_end_matches(".00").into());
         if full.width() <= width {

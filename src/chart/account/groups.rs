@@ -14,26 +14,35 @@ use crate::{
 
 const ROW_HEIGHT: f32 = 15.0;
 
-/// Columns where their names fit under them, and rows otherwise.
+/// Columns where their names fit under them, else rows. Hours and months that are too many for rows are thin columns.
 pub fn groups_chart(page: &Page, title: &str, groups: &[Trades], currency: Option<Currency>) -> Scene {
     if groups.is_empty() {
-        return message(page, title, "No closed trade has one.");
+        return message(page, title, "No closed trade can be grouped this way.");
     }
     let (mut scene, room) = page.begin(title);
+    let widest_name = groups.iter().map(|trades| small_width(&group_name(&trades.key))).fold(0.0, f32::max);
     let figure = |trades: &Trades| short_result(trades.net_profit, currency);
-    let widest = groups
-        .iter()
-        .map(|trades| text_width(&group_name(&trades.key)).max(text_width(&figure(trades))))
-        .fold(0.0, f32::max);
-    let is_columns = widest * 0.88 + 2.0 <= room.width() / groups.len() as f32;
-    let shown =
-        if is_columns { groups.iter().collect() } else { within(groups, (room.height() / ROW_HEIGHT) as usize) };
-    let values = padded(shown.iter().map(|trades| trades.net_profit).collect::<Extent>().with(0.0), 0.0, 0.0);
+    let widest = groups.iter().map(|trades| small_width(&figure(trades))).fold(widest_name, f32::max);
+    let slot = room.width() / groups.len() as f32;
+    let most_rows = ((room.height() / ROW_HEIGHT) as usize).max(2);
+    let is_thin = widest + 2.0 > slot;
+    let is_sequence = matches!(groups[0].key, GroupKey::Hour(_) | GroupKey::Month(..));
+    let is_columns = !is_thin || is_sequence && groups.len() > most_rows;
+    let shown = if is_columns { groups.to_vec() } else { within(groups, most_rows) };
+    let amounts: Extent = shown.iter().map(|trades| trades.net_profit).collect();
+    let values = padded(amounts.with(0.0), 0.0, 0.0);
+    let name_stride = if is_thin { ((widest_name + 8.0) / slot).ceil() as usize } else { 1 };
     let mut group = Group::new(room);
     for (place, trades) in shown.iter().enumerate() {
         let marks = Marks { page, room, values, trades, figure: figure(trades) };
         let area = if is_columns {
-            marks.column(&mut group, place, shown.len())
+            let is_extreme = [values.low, values.high].contains(&trades.net_profit);
+            let labels = Labels {
+                figure: !is_thin || is_extreme,
+                name: place % name_stride == name_stride / 2,
+                count: !is_thin,
+            };
+            marks.column(&mut group, place, shown.len(), labels)
         } else {
             marks.row(&mut group, place, shown.len())
         };
@@ -42,28 +51,38 @@ pub fn groups_chart(page: &Page, title: &str, groups: &[Trades], currency: Optio
         let won = format::share(trades.wins as f64 / trades.count as f64);
         scene.hits.push(Hit { area, hint: format!("{name}: {result}\n{count}, {won} won"), target: None });
     }
-    if shown.len() < groups.len() {
-        let text = format!("{} more are not shown", groups.len() - shown.len());
-        group
-            .text(Text::new([room.right, room.bottom - 6.0], text, page.theme.muted).sized(10.5).aligned(Align::Right));
-    }
     scene.groups.push(group);
     scene
 }
 
-/// Of too many, the latest months, or else the largest gains and losses.
-fn within(groups: &[Trades], most: usize) -> Vec<&Trades> {
-    let mut shown: Vec<&Trades> = groups.iter().collect();
+/// At the size of this chart's texts.
+fn small_width(text: &str) -> f32 {
+    text_width(text) * 0.88
+}
+
+/// Of too many, the largest gains and losses, and then all the others as one.
+fn within(groups: &[Trades], most: usize) -> Vec<Trades> {
+    let mut shown = groups.to_vec();
     if groups.len() > most {
-        if matches!(groups[0].key, GroupKey::Month(..)) {
-            shown.reverse();
-        } else {
-            shown.sort_by(|a, b| b.net_profit.abs().total_cmp(&a.net_profit.abs()));
-        }
-        shown.truncate(most.max(2) - 1);
-        shown.sort_by_key(|trades| &trades.key);
+        shown.sort_by(|a, b| b.net_profit.abs().total_cmp(&a.net_profit.abs()));
+        let others = shown.split_off(most - 1);
+        shown.sort_by(|a, b| a.key.cmp(&b.key));
+        shown.push(Trades {
+            key: GroupKey::Name(format::counted(others.len(), "other")),
+            count: others.iter().map(|trades| trades.count).sum(),
+            wins: others.iter().map(|trades| trades.wins).sum(),
+            net_profit: others.iter().map(|trades| trades.net_profit).sum(),
+        });
     }
     shown
+}
+
+/// Which of a column's texts have room.
+#[derive(Clone, Copy)]
+struct Labels {
+    figure: bool,
+    name: bool,
+    count: bool,
 }
 
 struct Marks<'a> {
@@ -76,22 +95,29 @@ struct Marks<'a> {
 
 impl Marks<'_> {
     /// Both return the area that stands for the group.
-    fn column(self, group: &mut Group, place: usize, count: usize) -> Rect {
+    fn column(self, group: &mut Group, place: usize, count: usize, labels: Labels) -> Rect {
         let (theme, room, amount) = (self.page.theme, self.room, self.trades.net_profit);
         let slot = room.width() / count as f32;
         let centre = room.left + slot * (place as f32 + 0.5);
-        let below = if self.values.low < 0.0 { 48.0 } else { 34.0 };
-        let y = Axis { values: self.values, start: room.bottom - below, end: room.top + 18.0 };
+        let names = room.bottom - if labels.count { 21.0 } else { 7.0 };
+        let below = if self.values.low < 0.0 { 27.0 } else { 13.0 };
+        let y = Axis { values: self.values, start: names - below, end: room.top + 18.0 };
         let reach = (slot * 0.36).min(28.0);
         group.across(Rect { left: centre - slot / 2.0, right: centre + slot / 2.0, ..room }, y.at(0.0), theme.raised);
         group.rect(Rect::spanning([centre - reach, y.at(0.0)], [centre + reach, y.at(amount)]), theme.result(amount));
-        let lines = [
-            (y.at(amount) + if amount < 0.0 { 9.0 } else { -9.0 }, self.figure, theme.text),
-            (room.bottom - 21.0, group_name(&self.trades.key), theme.text),
-            (room.bottom - 7.0, self.trades.count.to_string(), theme.muted),
-        ];
-        for (y, text, color) in lines {
-            group.text(Text::new([centre, y], text, color).sized(10.5).aligned(Align::Centre));
+        let mut write = |y: f32, text: String, color| {
+            let half = small_width(&text) / 2.0;
+            let x = centre.min(room.right - half).max(room.left + half);
+            group.text(Text::new([x, y], text, color).sized(10.5).aligned(Align::Centre));
+        };
+        if labels.figure {
+            write(y.at(amount) + if amount < 0.0 { 9.0 } else { -9.0 }, self.figure, theme.text);
+        }
+        if labels.name {
+            write(names, group_name(&self.trades.key), theme.text);
+        }
+        if labels.count {
+            write(room.bottom - 7.0, self.trades.count.to_string(), theme.muted);
         }
         Rect { left: centre - slot / 2.0, right: centre + slot / 2.0, ..room }
     }

@@ -64,9 +64,11 @@ pub fn draw(chart: &ExitsChart, page: &Page, room: Rect, scene: &mut Scene, _: &
 fn label_dates(chart: &ExitsChart, plot: &mut Plot, x: Axis) {
     let trips = &chart.entries.trips;
     let stride = (trips.len() as f64 / x.room(110.0)).ceil() as usize;
+    let mut last_day = None;
     for (place, trip) in trips.iter().enumerate().skip(stride / 2).step_by(stride) {
         let at = x.at((place + 1) as f64);
-        if at < plot.area.right - 20.0 {
+        let is_another_day = last_day.replace(trip.trade.opening_day) != Some(trip.trade.opening_day);
+        if is_another_day && at < plot.area.right - 20.0 {
             plot.frame.down(plot.area, at, plot.theme.grid);
             plot.under(at, trip.trade.opening_day.to_string(), 100.0);
         }

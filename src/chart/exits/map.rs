@@ -60,8 +60,10 @@ pub fn draw(chart: &ExitsChart, page: &Page, room: Rect, scene: &mut Scene, hand
             group.rect(inner, theme.panel.mixed(theme.result(gain), depth as f32));
             let figure = format::signed(format::compact(if largest >= 100.0 { gain.round() } else { gain }));
             let size = if cell.width() > 70.0 { 12.0 } else { 10.0 };
-            let text =
-                Text::new(inner.centre(), figure, theme.text).aligned(Align::Centre).sized(size).bold(place == best);
+            let text = Text::new(inner.centre(), figure, theme.text)
+                .aligned(Align::Centre)
+                .sized(size)
+                .bold(place == best && gain > 0.0);
             if text.width() < cell.width() && cell.height() >= 13.0 {
                 texts.push(text);
             }

@@ -13,7 +13,7 @@ use crate::{
     },
     exits::{EntryLot, EntryTrip, Exit},
     market::{Extent, Series, format},
-    report::exits::{reason_phrase, symbol_of},
+    report::exits::{opening_time, reason_phrase, symbol_of},
 };
 
 const NARROWEST_CANDLE: f32 = 3.0;
@@ -27,7 +27,7 @@ pub fn viewport_around(trip: &EntryTrip) -> Viewport {
 
 pub fn title(chart: &ExitsChart) -> String {
     let trip = &chart.entries.trips[chart.trip];
-    let opened = trip.trade.opened.label(trip.trade.has_clock);
+    let opened = opening_time(chart.entries, trip);
     let reason = reason_phrase(chart.outcome.trips[chart.trip].reason());
     format!("{}, {} from {opened}: {reason}", symbol_of(chart.entries, trip), trip.trade.side.key())
 }

@@ -1,11 +1,13 @@
 //! From the account to the chart: a symbol, a round trip or a day.
 
+use std::ops::RangeInclusive;
+
 use chrono::NaiveDate;
 
 use super::App;
 use crate::{
-    account::TradeId,
-    gui::action::Action,
+    account::{Book, TradeId},
+    gui::{action::Action, dialogs::Dialog},
     market::{Class, DateRange, FillKey},
     workspace::{AccountList, Screen},
 };
@@ -15,6 +17,16 @@ pub enum Destination {
     Day(NaiveDate),
     /// By its first fill.
     Trade(FillKey),
+}
+
+/// The trading days of its first and last bars.
+fn priced_days(book: &Book) -> Option<RangeInclusive<NaiveDate>> {
+    let series = &book.bars.as_ref()?.series;
+    Some(series.day(series.first()).date()..=series.day(series.last()).date())
+}
+
+fn has_prices_on(book: &Book, day: NaiveDate) -> bool {
+    priced_days(book).is_some_and(|days| days.contains(&day))
 }
 
 impl App {
@@ -42,11 +54,18 @@ impl App {
     }
 
     pub(super) fn open_trade(&mut self, id: TradeId) {
-        let first_fill = self.state.overview().and_then(|overview| {
-            let ledger = &overview.account.pool.books.get(id.book)?.ledger;
-            Some(ledger.fills[ledger.trips.get(id.trip)?.first_fill].fill.key())
-        });
-        self.open_book(id.book, first_fill.map(Destination::Trade));
+        let Some(pool) = self.state.overview().map(|overview| overview.account.pool.clone()) else { return };
+        let Some(trade) = pool.place_of(id).map(|place| &pool.trades[place]) else { return };
+        let book = pool.book_of(trade);
+        if let Some((first, last)) = priced_days(book).map(RangeInclusive::into_inner)
+            && (trade.opening_day > last || trade.closing_day.is_some_and(|day| day < first))
+        {
+            let text = format!("It opened on {}, and its prices run from {first} to {last}.", trade.opening_day);
+            self.dialog = Some(Dialog::Unpriced(book.symbol.clone(), text));
+            return;
+        }
+        let first_fill = book.ledger.fills[book.ledger.trips[id.trip].first_fill].fill.key();
+        self.open_book(id.book, Some(Destination::Trade(first_fill)));
     }
 
     /// On the chart of the symbol that mattered most that day or, where none has prices, as a list of its trades.
@@ -54,7 +73,7 @@ impl App {
         let Some(overview) = self.state.overview().cloned() else { return };
         let selection = &overview.selection;
         let that_day = || selection.all_bookings().filter(|(booking, _)| booking.day == day);
-        let charted = that_day().filter(|(_, book)| book.bars.is_some());
+        let charted = that_day().filter(|(_, book)| has_prices_on(book, day));
         match charted.max_by(|a, b| a.0.net_profit.abs().total_cmp(&b.0.net_profit.abs())) {
             Some((booking, _)) => {
                 self.open_book(selection.pool.trades[booking.trade].id.book, Some(Destination::Day(day)));
@@ -67,14 +86,19 @@ impl App {
         }
     }
 
-    /// With nothing on the chart yet, the latest day for which the account has prices.
+    /// With nothing on the chart yet, the symbol that was traded last among those with prices: on that day, if they
+    /// are intraday.
     pub(super) fn show_review(&mut self) {
         let latest = self.state.overview().and_then(|overview| {
-            let charted = overview.selection.all_bookings().filter(|(_, book)| book.bars.is_some());
-            charted.map(|(booking, _)| booking.day).max()
+            let selection = &overview.selection;
+            let charted = selection.all_bookings().filter(|(booking, book)| has_prices_on(book, booking.day));
+            let (booking, book) = charted.max_by_key(|(booking, _)| booking.day)?;
+            let day = book.bars.as_ref()?.series.interval().is_intraday().then_some(booking.day);
+            Some((selection.pool.trades[booking.trade].id.book, day))
         });
         match latest.filter(|_| self.state.document.inputs.prices.is_none()) {
-            Some(day) => self.open_day(day),
+            Some((_, Some(day))) => self.open_day(day),
+            Some((book, None)) => self.open_book(book, None),
             None => self.state.view.screen = Screen::Review,
         }
     }
@@ -97,8 +121,13 @@ impl App {
                     .record
                     .as_ref()
                     .and_then(|record| record.trips.iter().position(|trip| record.fill(trip.first_fill).key() == key));
-                if trip.is_none() {
-                    self.messages.show_toast("That trade lies outside these prices, or the reviewed dates");
+                if trip.is_none() && self.state.document.dates != DateRange::default() {
+                    self.messages.show_toast("All dates are now reviewed, to take in that trade");
+                    self.edit(|document| document.dates = DateRange::default());
+                    self.destination = Some(Destination::Trade(key));
+                    return self.state.context.request_repaint();
+                } else if trip.is_none() {
+                    self.messages.show_toast("That trade lies outside these prices");
                 }
                 self.apply(Action::Select { trip, is_framed: true });
             }

@@ -43,6 +43,7 @@ impl App {
             }
             Action::Journal(write) => self.link.push(write),
             Action::KeepOpenFiles => self.keep_open_files(),
+            Action::RestoreJournal(export) => self.restore_journal(export),
             Action::EditFills(fills) => self.dialog = Some(Dialog::Fill(Box::new(FillDialog::correcting(fills, 0)))),
             Action::GetPrices => {
                 let dialog = GetPricesDialog::new(self.dialog_defaults.downloads.clone());

@@ -7,12 +7,14 @@ use crate::{
     engine::Problem,
     gui::{
         action::Action,
+        command::Command,
         state::State,
         style::color,
         widgets::controls::{fix_drop_down, wrapped_beside},
     },
     market::{Fix, format::counted},
     report::fix_title,
+    workspace::Screen,
 };
 
 /// More than this wait behind a button, so that the chart keeps its room.
@@ -97,6 +99,10 @@ fn way_out(state: &State, problem: &Problem) -> Option<(&'static str, Action)> {
     match problem.source.clone() {
         Some(source) if problem.is_missing_file => Some(("Locate it…", Action::Locate(source))),
         Some(source) => Some(("Import settings…", Action::Reimport(source))),
+        None if are_trades_left_out && state.is_showing_journal() => {
+            let back = Action::Run(Command::Show(Screen::Account));
+            (state.view.screen != Screen::Account).then_some(("Back to the account", back))
+        }
         None if are_trades_left_out => {
             Some(("Remove the trades file", Action::edit(|document| document.inputs.trades.clear())))
         }

@@ -31,6 +31,7 @@ impl App {
             Command::Undo => self.history.can_undo() || self.screen().can_run(state, command),
             Command::Redo => self.history.can_redo() || self.screen().can_run(state, command),
             Command::OpenJournal => !state.kept.inputs.trades.is_empty(),
+            Command::ExportJournal => state.journal.path().exists(),
             Command::ExportChart | Command::CopyChart => self.screen().picture(state).is_some(),
             Command::ExportTable => self.screen().table_export(state).is_some(),
             Command::ExportReport if state.view.screen == Screen::Account => state.overview().is_some(),
@@ -49,6 +50,10 @@ impl App {
             Command::AddTrades => self.ask_for_path(PathRequest::Files(Purpose::AddTrades)),
             Command::AddToJournal => self.ask_for_path(PathRequest::Files(Purpose::Keep)),
             Command::OpenJournal => self.show_journal(),
+            Command::ExportJournal => {
+                self.ask_for_path(PathRequest::Destination(Export::Journal(self.state.journal.clone())));
+            }
+            Command::RestoreJournal => self.ask_for_path(PathRequest::JournalExport),
             Command::OpenSample => {
                 self.set_document(Document { look: self.state.document.look.clone(), ..Document::sample() });
                 self.state.view.screen = Screen::Review;

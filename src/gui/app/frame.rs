@@ -17,6 +17,7 @@ use crate::{
         jobs::job::{NOTICEABLE, fault_text},
     },
     market::Notice,
+    workspace::{Screen, View},
 };
 
 impl App {
@@ -60,7 +61,9 @@ impl App {
         }
         let state = &mut self.state;
         state.pipeline.update(&state.context, &state.document, &state.view);
-        state.pipeline.update_account(&state.context, &state.document, &state.view, &state.notebook, &state.plans);
+        let as_account = state.review_needs_account().then(|| View { screen: Screen::Account, ..state.view.clone() });
+        let view = as_account.as_ref().unwrap_or(&state.view);
+        state.pipeline.update_account(&state.context, &state.document, view, &state.notebook, &state.plans);
         for screen in self.screens.iter_mut() {
             screen.update(state);
         }

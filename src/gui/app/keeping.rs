@@ -17,8 +17,8 @@ use crate::{
         },
     },
     import::{Origin, Source},
-    journal::{ChangeId, Journal},
-    market::{DateRange, Fix, Notice},
+    journal::{Archive, ChangeId, Journal},
+    market::{DateRange, Fix, Notebook, Notice},
     report,
     workspace::{Screen, Workspace},
 };
@@ -61,6 +61,22 @@ impl App {
         }));
     }
 
+    pub(super) fn restore_journal(&mut self, export: PathBuf) {
+        // Notes that the old journal holds stay with it. Those that it could not take go into the restored one.
+        if self.autosave.finish().is_ok() && self.state.journal.notes().is_ok() {
+            self.state.notebook = ByPointer::new(Notebook::default());
+        }
+        self.link.push(Box::new(move |journal, _| {
+            let name = export.file_name().unwrap_or_default().to_string_lossy();
+            let json = std::fs::read(&export)
+                .map_err(|error| Notice::warning(format!("{name} cannot be opened: {}.", error.kind())))?;
+            Ok(Outcome::Restored(match journal.restore(&Archive::parse(&name, &json)?)? {
+                Some(aside) => format!("Restored {name}. The old journal is now {}", aside.display()),
+                None => format!("Restored {name}"),
+            }))
+        }));
+    }
+
     pub(super) fn show_journal(&mut self) {
         let mut document = self.state.document.clone();
         // The chart stays on prices that are the library's own.
@@ -96,6 +112,10 @@ impl App {
             Ok(Outcome::Toast(text)) => self.messages.show_toast(text),
             Ok(Outcome::Added(sentences)) => {
                 self.dialog = Some(Dialog::Added(sentences));
+                self.wants_journal = true;
+            }
+            Ok(Outcome::Restored(text)) => {
+                self.messages.show_toast(text);
                 self.wants_journal = true;
             }
             Ok(Outcome::Questions(sources)) => self.open(sources, Purpose::Keep),

@@ -76,6 +76,7 @@ impl App {
                 self.state.document.tapes.extend(new);
                 self.screen_mut().forget_own_files();
             }
+            PathRequest::JournalExport => self.dialog = Some(Dialog::Restore(first)),
             PathRequest::Destination(export) => self.write(export, first),
         }
     }

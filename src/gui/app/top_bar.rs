@@ -1,5 +1,7 @@
 //! Menus, what is being reviewed, and the screens.
 
+use std::collections::BTreeMap;
+
 use eframe::egui::{Button, Label, MenuBar, Popup, RichText, ScrollArea, Ui};
 
 use crate::{
@@ -12,7 +14,7 @@ use crate::{
         widgets::controls::{aligned, bold, command_button, drop_down},
     },
     import::Source,
-    market::{SeriesBar, format::excerpt},
+    market::{Class, SeriesBar, format::excerpt},
     workspace::Screen,
 };
 
@@ -75,6 +77,8 @@ fn whose_trades(state: &State, ui: &mut Ui, actions: &mut Vec<Action>) {
         let text = if document.is_sample() {
             if ui.available_width() > 240.0 { "Sample: real prices, simulated trades" } else { "Simulated trades" }
                 .into()
+        } else if state.hides_money() {
+            "Money is hidden".into()
         } else if state.is_showing_journal() {
             "My journal".into()
         } else {
@@ -128,9 +132,15 @@ fn subject(state: &State, ui: &mut Ui, actions: &mut Vec<Action>) {
         return;
     };
     let study = &reviewed.review().study;
-    let room = ui.available_width();
-    ui.label(bold(excerpt(study.series.name(), (((room - 960.0) / 9.0) as usize).clamp(10, 30)), 15.0))
-        .on_hover_text(study.series.name());
+    let most = (((ui.available_width() - 960.0) / 9.0) as usize).clamp(10, 30);
+    let traded = reviewed.loaded.symbol.as_deref().filter(|symbol| !symbol.is_empty() && study.record.is_some());
+    let name = bold(excerpt(traded.unwrap_or(study.series.name()), most), 15.0);
+    let symbols = priced_symbols(state);
+    if symbols.len() > 1 && state.view.screen == Screen::Review {
+        symbol_menu(ui, name, traded, &symbols, actions);
+    } else {
+        ui.label(name).on_hover_text(study.series.name());
+    }
     if state.view.screen == Screen::Review {
         return chart_controls(state, &reviewed.subject, ui, actions);
     }
@@ -141,6 +151,39 @@ fn subject(state: &State, ui: &mut Ui, actions: &mut Vec<Action>) {
     {
         actions.push(Action::Run(Command::DataSettings));
     }
+}
+
+/// The account's symbols that have prices, each with its place in the pool. A future's contracts go by their root.
+fn priced_symbols(state: &State) -> BTreeMap<&str, usize> {
+    let mut symbols = BTreeMap::new();
+    let books = state.overview().map_or(&[][..], |overview| &overview.account.pool.books);
+    for (place, book) in books.iter().enumerate().filter(|(_, book)| book.bars.is_some()) {
+        let name = if book.instrument.class == Class::Future { &book.instrument.root } else { &book.symbol };
+        symbols.insert(name.as_str(), place);
+    }
+    symbols
+}
+
+fn symbol_menu(
+    ui: &mut Ui,
+    name: RichText,
+    shown: Option<&str>,
+    symbols: &BTreeMap<&str, usize>,
+    actions: &mut Vec<Action>,
+) {
+    ui.spacing_mut().button_padding.x = 5.0;
+    let button = Button::new(name).right_text(RichText::new("▼").size(8.0)).frame_when_inactive(false);
+    let button = ui.add(button).accessible_name("Symbol").on_hover_text("Review another of your symbols");
+    ui.reset_style();
+    Popup::menu(&button).show(|ui| {
+        ScrollArea::vertical().max_height(480.0).show(ui, |ui| {
+            for (symbol, book) in symbols {
+                if ui.selectable_label(shown == Some(*symbol), *symbol).clicked() {
+                    actions.push(Action::OpenBook(*book));
+                }
+            }
+        });
+    });
 }
 
 /// The candles' interval, the day on the chart, and the replay.

@@ -255,7 +255,7 @@ fn show_rest(ui: &mut Ui, plan: &Plan, yfinance_command: Option<String>) {
         return;
     }
     ui.add_space(8.0);
-    heading(ui, "The rest");
+    heading(ui, if plan.count() > 0 { "The rest" } else { "What the journal lacks" });
     for sentence in words::rest_sentences(plan) {
         paragraph(ui, sentence);
     }

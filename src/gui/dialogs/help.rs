@@ -18,12 +18,12 @@ pub fn keys(ui: &mut Ui) -> bool {
         (title, bound.map(|entry| (entry.key_text(ui.ctx()), entry.title.trim_end_matches('…'))).collect::<Vec<_>>())
     };
     let gestures = ("On the chart", GESTURES.map(|(gesture, effect)| (gesture.to_string(), effect)).into());
-    let columns = [vec![menu(0), menu(1)], vec![menu(2)], vec![gestures, menu(3)]];
+    let columns = [vec![menu(0), gestures], vec![menu(2)], vec![menu(1), menu(3)]];
     ui.columns(3, |uis| {
         for (ui, sections) in uis.iter_mut().zip(columns) {
             for (title, entries) in sections {
                 heading(ui, title);
-                Grid::new(title).num_columns(2).spacing([12.0, 1.0]).show(ui, |ui| {
+                Grid::new(title).num_columns(2).min_row_height(16.0).spacing([12.0, 1.0]).show(ui, |ui| {
                     for (keys, effect) in entries {
                         ui.weak(keys);
                         ui.add(eframe::egui::Label::new(effect).wrap());
@@ -41,7 +41,7 @@ pub fn about(ui: &mut Ui, home: &Home) -> bool {
     ui.label(concat!(
         "Version ",
         env!("CARGO_PKG_VERSION"),
-        ". Hindsight shows what was there to be had. It runs on this computer alone, and sends nothing anywhere."
+        ". Hindsight shows what was there to be had. It runs on this computer, and sends nothing unless you ask it to download prices."
     ));
     ui.label("The review follows Baía (2015), and the peak and trough indicators Zhang (2016).");
     ui.label("The sample's prices are from the public-domain Quandl WIKI set. Its trades are simulated.");

@@ -1,4 +1,6 @@
-//! The journal's small dialogs: what was added, the symbol of a file, and the note on a day.
+//! The journal's small dialogs: what was added, the symbol of a file, a restore, and the note on a day.
+
+use std::path::Path;
 
 use chrono::NaiveDate;
 use eframe::egui::{Key, Label, RichText, TextEdit, Ui};
@@ -43,6 +45,19 @@ pub fn symbol(ui: &mut Ui, file: &NewFile, text: &mut String, actions: &mut Vec<
             file.as_trades.symbol = Some(symbol.into());
             file.as_prices.symbol = Some(symbol.into());
             actions.push(Action::Keep(Box::new(file)));
+        }
+        ui.button("Cancel").clicked() || is_confirmed
+    })
+}
+
+pub fn restore(ui: &mut Ui, export: &Path, actions: &mut Vec<Action>) -> bool {
+    let name = export.file_name().unwrap_or_default().to_string_lossy();
+    ui.label(format!("The journal's trades, notes and drawings are replaced by those of {name}. Its prices stay."));
+    ui.label("The present journal is kept beside the new one.");
+    buttons(ui, |ui| {
+        let is_confirmed = confirm(ui, "Restore", true);
+        if is_confirmed {
+            actions.push(Action::RestoreJournal(export.into()));
         }
         ui.button("Cancel").clicked() || is_confirmed
     })

@@ -13,6 +13,7 @@ mod modal;
 mod not_saved;
 pub mod path;
 mod settings;
+mod unpriced;
 
 use self::{export::ExportDialog, modal::modal, path::PathDialog};
 use crate::{
@@ -34,6 +35,10 @@ pub enum Dialog {
     Added(Vec<crate::market::Notice>),
     /// A file for the journal that names no symbol, and the one that is being typed.
     Symbol(Box<NewFile>, String),
+    /// An export that is about to replace the journal.
+    Restore(std::path::PathBuf),
+    /// A symbol whose prices do not reach a trade, and the sentence that says so.
+    Unpriced(String, String),
     DayNote(chrono::NaiveDate, String),
     Fill(Box<fill::FillDialog>),
     /// What could not be saved on quitting.
@@ -62,6 +67,12 @@ impl Dialog {
             Self::Symbol(file, text) => {
                 modal(context, "Which symbol is it?", 440.0, |ui| journal::symbol(ui, file, text, actions))
             }
+            Self::Restore(export) => {
+                modal(context, "Restore the journal", 480.0, |ui| journal::restore(ui, export, actions))
+            }
+            Self::Unpriced(symbol, text) => {
+                modal(context, "No prices for this trade", 460.0, |ui| unpriced::show(state, ui, symbol, text, actions))
+            }
             Self::DayNote(day, text) => {
                 modal(context, &format!("Note on {day}"), 480.0, |ui| journal::day_note(ui, *day, text, actions))
             }
@@ -70,7 +81,7 @@ impl Dialog {
             Self::NotSaved(failures) => {
                 modal(context, "Not everything was saved", 480.0, |ui| not_saved::show(ui, failures, actions))
             }
-            Self::Keys => modal(context, "Keys and gestures", 900.0, help::keys),
+            Self::Keys => modal(context, "Keys and gestures", 1120.0, help::keys),
             Self::About => modal(context, "About Hindsight", 440.0, |ui| help::about(ui, &state.home)),
         }
     }

@@ -70,6 +70,7 @@ fn pick(request: &PathRequest, start: &Path) -> Option<Vec<PathBuf>> {
         PathRequest::Files(Purpose::Replace(_) | Purpose::PricesOf(_))
         | PathRequest::Forecasts
         | PathRequest::Benchmark
+        | PathRequest::JournalExport
         | PathRequest::LabTable => dialog.set_directory(start).pick_file().map(|path| vec![path]),
         PathRequest::Files(_) | PathRequest::Tapes | PathRequest::Rates => dialog.set_directory(start).pick_files(),
         PathRequest::Folder => dialog.set_directory(start).pick_folder().map(|path| vec![path]),
@@ -183,18 +184,8 @@ fn typed(ui: &mut egui::Ui, dialog: &mut PathDialog, chosen: &mut Option<PathBuf
                         .right_text("")
                         .min_size([ui.available_width(), 20.0].into()),
                 );
-                if row.clicked()
-                    && matches!(
-                        dialog.request,
-                        PathRequest::Files(_)
-                            | PathRequest::Forecasts
-                            | PathRequest::LabTable
-                            | PathRequest::Tapes
-                            | PathRequest::Rates
-                            | PathRequest::Benchmark
-                    )
-                    && !name.ends_with(MAIN_SEPARATOR)
-                {
+                let wants_file = !matches!(dialog.request, PathRequest::Folder | PathRequest::Destination(_));
+                if row.clicked() && wants_file && !name.ends_with(MAIN_SEPARATOR) {
                     *chosen = Some(entry.clone());
                 } else if row.clicked() {
                     dialog.text = entry.display().to_string();
@@ -209,14 +200,9 @@ fn typed(ui: &mut egui::Ui, dialog: &mut PathDialog, chosen: &mut Option<PathBuf
     let is_warned = dialog.warned_of.as_ref() == Some(&target);
     let listed = dialog.listing.result(&path).map(|listing| (listing.exists, listing.is_folder));
     let suits = |(exists, is_folder): (bool, bool)| match dialog.request {
-        PathRequest::Files(_)
-        | PathRequest::Forecasts
-        | PathRequest::LabTable
-        | PathRequest::Tapes
-        | PathRequest::Rates
-        | PathRequest::Benchmark => exists && !is_folder,
         PathRequest::Folder => is_folder,
         PathRequest::Destination(_) => !is_folder && !dialog.text.trim().is_empty(),
+        _ => exists && !is_folder,
     };
     let is_possible = listed.is_some_and(suits);
     buttons(ui, |ui| {

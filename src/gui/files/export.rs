@@ -13,6 +13,7 @@ use crate::{
     export::{ExportError, ImageFormat, ImageSize, ReportContents, write_file},
     gui::jobs::{job::ByPointer, pipeline::Reviewed},
     indicators::Indicators,
+    journal::Journal,
     market::{Fill, FillKey, Notebook, Notice},
     progress::Progress,
     report::Table,
@@ -61,6 +62,8 @@ pub enum Export {
         name: String,
         make: Arc<dyn Fn() -> std::io::Result<String> + Send + Sync>,
     },
+    /// All but its prices, as JSON.
+    Journal(Arc<Journal>),
     /// The trades of some of the tapes.
     Signed(Arc<Signing>, Range<usize>),
     Report {
@@ -85,6 +88,7 @@ impl Export {
         match self {
             Self::Chart { format, .. } => format.extension(),
             Self::Table { .. } | Self::Signed(..) => "csv",
+            Self::Journal(_) => "json",
             Self::Pdf { .. } => "pdf",
             Self::Report { .. } | Self::Page { .. } => "html",
             Self::Workspace { .. } => workspace::EXTENSION,
@@ -96,6 +100,7 @@ impl Export {
         let kind = match self {
             Self::Chart { picture, .. } => &picture.name,
             Self::Table { name, .. } | Self::Page { name, .. } | Self::Pdf { name, .. } => name,
+            Self::Journal(_) => return "journal.json".into(),
             Self::Signed(..) => "signed",
             Self::Report { .. } | Self::Workspace { .. } => "review",
         };
@@ -125,6 +130,10 @@ impl Export {
             }
             Self::Table { make, .. } => write_file(path, inputs, |out| export::table_csv(&make(), out)),
             Self::Page { make, .. } => write_file(path, inputs, |out| out.write_all(make()?.as_bytes())),
+            Self::Journal(journal) => write_file(path, inputs, |out| {
+                let archive = journal.export().map_err(|error| std::io::Error::other(Notice::from(error).text))?;
+                Ok(serde_json::to_writer_pretty(out, &archive)?)
+            }),
             Self::Signed(signing, tapes) => write_file(path, inputs, |out| {
                 export::Dataset::signed(&signing.tapes[tapes.clone()]).write(export::Format::Csv, out)
             }),

@@ -26,6 +26,7 @@ pub enum PathRequest {
     Forecasts,
     LabTable,
     Tapes,
+    JournalExport,
     Destination(Export),
 }
 
@@ -45,6 +46,7 @@ impl PathRequest {
             Self::Forecasts => "Open a table of forecasts".into(),
             Self::LabTable => "Open a table to learn from".into(),
             Self::Tapes => "Add trades and quotes to sign".into(),
+            Self::JournalExport => "Open an export of the journal".into(),
             Self::Destination(Export::Workspace { .. }) => "Save the workspace".into(),
             Self::Destination(export) => format!("Export as {}", export.extension().to_uppercase()),
         }

@@ -53,6 +53,8 @@ pub enum Outcome {
     Toast(String),
     /// The journal is shown, with these sentences on what was added.
     Added(Vec<Notice>),
+    /// The journal is shown, with this sentence.
+    Restored(String),
     /// These files need answers before they can be added.
     Questions(Vec<Source>),
     /// This file does not say which symbol it is of.

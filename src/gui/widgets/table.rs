@@ -18,6 +18,9 @@ use crate::{
 
 pub const ROW_HEIGHT: f32 = 22.0;
 
+/// Text that follows a right-aligned figure would touch it.
+const TEXT_INSET: f32 = 12.0;
+
 /// A table is measured by this many of its first rows.
 const MEASURED_ROWS: usize = 40;
 
@@ -144,13 +147,28 @@ pub fn column_width(ui: &Ui, texts: impl IntoIterator<Item = impl AsRef<str>>) -
 pub fn columns_of(ui: &Ui, table: &Table, last_rows: &[Vec<Cell>]) -> Vec<TableColumn> {
     let column = |(place, title): (usize, &String)| {
         let is_figure = table.is_figure(place);
-        // Text that follows a right-aligned figure would touch it.
-        let inset = if place > 0 && table.is_figure(place - 1) && !is_figure { 12.0 } else { 0.0 };
+        let inset = if place > 0 && table.is_figure(place - 1) && !is_figure { TEXT_INSET } else { 0.0 };
         let texts = table.rows.iter().take(MEASURED_ROWS).chain(last_rows).map(|row| &row[place].text);
         let width = column_width(ui, texts.chain([title])) + 14.0 + inset;
         TableColumn { title: title.clone(), hint: None, is_figure, width, inset }
     };
     table.headers.iter().enumerate().map(column).collect()
+}
+
+/// Each column with its place in the table. A result that would need scrolling to comes second instead.
+fn with_result_in_sight(ui: &Ui, columns: Vec<TableColumn>) -> Vec<(usize, TableColumn)> {
+    let mut columns: Vec<(usize, TableColumn)> = columns.into_iter().enumerate().collect();
+    let Some(result) = columns.iter().position(|(_, column)| column.title == "Result") else { return columns };
+    let needed: f32 = columns[..=result].iter().map(|(_, column)| column.width + ui.spacing().item_spacing.x).sum();
+    if result > 1 && needed > ui.available_width() {
+        columns[1..=result].rotate_right(1);
+        let (_, next) = &mut columns[2];
+        if !next.is_figure {
+            next.width += TEXT_INSET - next.inset;
+            next.inset = TEXT_INSET;
+        }
+    }
+    columns
 }
 
 fn inset_by<T>(ui: &mut Ui, inset: f32, add: impl FnOnce(&mut Ui) -> T) -> T {
@@ -229,25 +247,28 @@ pub fn show_long(
         order.rows = order.sort.map(|sort| Arc::new(sorted_rows(count, sort, &rows)));
     }
     let columns = columns_of(ui, &head, &rows(count.saturating_sub(10)..count).rows);
+    let (places, columns): (Vec<usize>, Vec<TableColumn>) = with_result_in_sight(ui, columns).into_iter().unzip();
+    let on_screen = |sort: Sort| Some(Sort { column: places.iter().position(|place| *place == sort.column)?, ..sort });
     let view = TableView {
         name: &head.title,
         columns: &columns,
         row_count: count,
         is_striped: true,
         is_sortable: edition.is_some() && count > 2,
-        sort: order.sort,
+        sort: order.sort.and_then(on_screen),
         scroll_to: None,
     };
     let clicked = view.show(ui, |row| {
         let index = order.row_at(row.index());
         row.set_selected(selected == Some(index));
-        for (own, column) in rows(index..index + 1).rows.iter().flatten().zip(&columns) {
-            row.col(|ui| inset_by(ui, column.inset, |ui| cell(ui, theme, own)));
+        let cells = rows(index..index + 1).rows.concat();
+        for (place, column) in places.iter().zip(&columns) {
+            row.col(|ui| inset_by(ui, column.inset, |ui| cell(ui, theme, &cells[*place])));
         }
     });
     let clicked_row = clicked.row.map(|place| order.row_at(place));
     if let Some(column) = clicked.header {
-        order.click(column);
+        order.click(places[column]);
     }
     ui.data_mut(|data| data.insert_temp(id, order));
     clicked_row

@@ -30,7 +30,7 @@ pub fn group_name(key: &GroupKey) -> String {
         GroupKey::Hour(hour) => format!("{hour}:00"),
         GroupKey::Weekday(day) => Weekday::try_from(*day as u8).map(|day| day.to_string()).unwrap_or_default(),
         GroupKey::Month(year, month) => NaiveDate::from_ymd_opt(*year, *month, 1)
-            .map(|first| WallTime::from_date(first).written("%b %y"))
+            .map(|first| WallTime::from_date(first).written("%b '%y"))
             .unwrap_or_default(),
         GroupKey::Name(name) if name.is_empty() => "(no symbol)".into(),
         GroupKey::Name(name) => name.clone(),

@@ -1,10 +1,13 @@
 //! Whether each export's reading agrees with the export itself.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use crate::{
-    import::{Agreement, Check, Totals, TradeFile},
-    market::format::{self, counted},
+    import::{Agreement, Basis, Check, Totals, TradeFile},
+    market::{
+        Fill,
+        format::{self, counted},
+    },
     report::{Cell, Table, Tone},
 };
 
@@ -16,7 +19,7 @@ pub fn check_verdict(file: &TradeFile) -> String {
             format!("{computed} against {stated}")
         };
         let pairs: Vec<String> = check.totals.iter().map(pair).collect();
-        format!("its own {} ({})", check.basis.noun(), pairs.join("; "))
+        format!("its own {}{} ({})", check.basis.noun(), what_is_summed(file, check), pairs.join("; "))
     };
     let listed = |differs: bool| {
         let checks = file.checks.iter().filter(|check| (check.differing > 0) == differs);
@@ -27,6 +30,41 @@ pub fn check_verdict(file: &TradeFile) -> String {
         Agreement::Differs => format!("differs from {}", listed(true)),
         Agreement::Unchecked => "is unchecked: it states no value or profit to compare with".into(),
     }
+}
+
+/// Why a check's figure need not be the account's net result.
+fn what_is_summed(file: &TradeFile, check: &Check) -> &'static str {
+    match (check.basis, check.totals.as_slice()) {
+        (Basis::Values, _) => " of sales less purchases",
+        (Basis::Profits, [totals]) if is_before_fees(&file.fills, totals.computed) => " before fees",
+        _ => "",
+    }
+}
+
+/// Whether a profit lies much nearer to what the fills made from flat to flat than their fees would leave it.
+fn is_before_fees(fills: &[Fill], profit: f64) -> bool {
+    #[derive(Default)]
+    struct Open {
+        held: f64,
+        cash: f64,
+        fees: f64,
+    }
+    let mut by_symbol: HashMap<&str, Open> = HashMap::new();
+    let mut gross = 0.0;
+    let mut fees = 0.0;
+    for fill in fills {
+        let open = by_symbol.entry(&fill.symbol).or_default();
+        let bought = fill.side.sign() * fill.quantity;
+        open.held += bought;
+        open.cash -= bought * fill.price.unwrap_or(f64::NAN) * fill.multiplier;
+        open.fees += fill.fee.unwrap_or(0.0);
+        if open.held.abs() <= 1e-9 * fill.quantity {
+            gross += open.cash;
+            fees += open.fees;
+            *open = Open::default();
+        }
+    }
+    (profit - gross).abs() < 0.1 * fees.abs()
 }
 
 pub fn check_sentence(file: &TradeFile) -> String {

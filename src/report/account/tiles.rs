@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::{result_in, short_money, short_result};
+use super::{exact_money, exact_result, result_in, short_money};
 use crate::{
     account::{Figures, Filter, Selection, Sums},
     engine::PolicyChoice,
@@ -32,7 +32,7 @@ pub fn tiles(selection: &Selection, figures: &Figures, benchmark: Option<f64>) -
     let currency = figures.own.currency;
     let money = |amount: f64| short_money(amount, currency);
     let result = |title, amount: Option<f64>, detail: String, hint| {
-        let plain = tile(title, amount.map(|amount| short_result(amount, currency)), detail, hint);
+        let plain = tile(title, amount.map(|amount| exact_result(amount, currency)), detail, hint);
         Tile { tone: amount.map_or(plain.tone, Tone::of_amount), ..plain }
     };
     let closed = selection.closed().count();
@@ -41,7 +41,6 @@ pub fn tiles(selection: &Selection, figures: &Figures, benchmark: Option<f64>) -
     let averages = [("average win", figures.average_win), ("loss", figures.average_loss)];
     let averages: Vec<String> =
         averages.iter().filter_map(|(name, amount)| Some(format!("{name} {}", money((*amount)?.abs())))).collect();
-    let held = counted(figures.open_round_trips, "position");
 
     let mut tiles = vec![
         net_result(figures),
@@ -67,30 +66,44 @@ pub fn tiles(selection: &Selection, figures: &Figures, benchmark: Option<f64>) -
         ),
         tile(
             "Largest drawdown",
-            Some(money(figures.max_drawdown)),
+            Some(exact_money(figures.max_drawdown, currency)),
             figures.drawdown_days.map(|(from, to)| span(from, to)).unwrap_or_default(),
             "The deepest fall of the realised result from its best.",
         ),
         result(
             "Still open",
             figures.open_profit.filter(|_| figures.open_round_trips > 0),
-            if figures.open_profit.is_some() { held } else { format!("{held}, wanting prices") },
+            held_text(selection, figures),
             "What is held, at the last price and before fees. It is no part of the net result.",
         ),
     ];
-    let time_weighted =
-        figures.time_weighted_return.map(|rate| format!("return {}", format::signed(format::percent(rate))));
-    if figures.own.income != 0.0 || time_weighted.is_some() {
-        let hint =
-            "Dividends and interest, less tax withheld. The return is time-weighted, on realised results and income.";
-        let detail = time_weighted.unwrap_or("dividends and interest".into());
-        tiles.push(result("Income", Some(figures.own.income), detail, hint));
+    if figures.own.income != 0.0 {
+        let hint = "Dividends and interest, less tax withheld. It is no part of the net result.";
+        tiles.push(result("Income", Some(figures.own.income), "dividends and interest".into(), hint));
+    }
+    if let Some(rate) = figures.time_weighted_return {
+        let hint = "Each day's realised result and income over the balance before it, compounded.";
+        let plain = tile("Return", Some(format::signed(format::percent(rate))), "time-weighted".into(), hint);
+        tiles.push(Tile { tone: Tone::of_amount(rate), ..plain });
     }
     if benchmark.is_some() {
         let hint = "Each position's opening value, held in the index for the same days.";
         tiles.push(result("In the index", benchmark, "the same money".into(), hint));
     }
     tiles
+}
+
+fn held_text(selection: &Selection, figures: &Figures) -> String {
+    let held = counted(figures.open_round_trips, "position");
+    if figures.open_profit.is_some() {
+        return held;
+    }
+    let holdings = selection.holdings();
+    match holdings.iter().filter(|holding| holding.profit.is_none()).count() {
+        0 => held,
+        unpriced if unpriced < holdings.len() => format!("{held}, {unpriced} unpriced"),
+        _ => format!("{held}, wanting prices"),
+    }
 }
 
 fn net_result(figures: &Figures) -> Tile {
@@ -105,11 +118,11 @@ fn net_result(figures: &Figures) -> Tile {
         [only] if !only.is_empty() => format!("without {only}"),
         [_, ..] => format!("without {}", counted(figures.left_out.len(), "symbol")),
         [] if !others.is_empty() => format!("and {}", others.join(", ")),
-        [] => format!("fees paid {}", short_money(fees, currency)),
+        [] => format!("fees paid {}", exact_money(fees, currency)),
     };
     // A result that is all in doubt is no result of zero.
     let is_known = figures.left_out.is_empty() || !figures.days.is_empty();
-    let figure = is_known.then(|| short_result(net_profit, currency));
+    let figure = is_known.then(|| exact_result(net_profit, currency));
     let hint = "Realised, after fees, swaps and funding.";
     Tile { tone: Tone::of_amount(net_profit), ..tile("Net result", figure, detail, hint) }
 }

@@ -9,6 +9,9 @@ use crate::{
     report::{Cell, Table, Tone},
 };
 
+const DEPOSIT: &str = "Deposit";
+const WITHDRAWAL: &str = "Withdrawal";
+
 fn symbol_cell(book: &Book) -> Cell {
     Cell::text(if book.symbol.is_empty() { "(no symbol)" } else { &book.symbol })
 }
@@ -83,8 +86,8 @@ pub fn cash_table(selection: &Selection) -> Table {
             CashKind::Interest => "Interest",
             CashKind::Tax => "Tax",
             CashKind::Charge => "Charge",
-            CashKind::Transfer if event.amount < 0.0 => "Withdrawal",
-            CashKind::Transfer => "Deposit",
+            CashKind::Transfer if event.amount < 0.0 => WITHDRAWAL,
+            CashKind::Transfer => DEPOSIT,
         };
         let mut amount = match rate {
             Some(rate) => result_in(event.amount * rate, selection.pool.currency),
@@ -98,11 +101,19 @@ pub fn cash_table(selection: &Selection) -> Table {
     Table::new("Income and transfers", ["Date", "Kind", "Symbol", "Amount"], rows)
 }
 
-/// The sum of a table's results or amounts, for each currency that they are written in.
+fn is_transfer(row: &[Cell]) -> bool {
+    row.get(1).is_some_and(|kind| kind.text == DEPOSIT || kind.text == WITHDRAWAL)
+}
+
+pub fn has_transfers(table: &Table) -> bool {
+    table.rows.iter().any(|row| is_transfer(row))
+}
+
+/// The sum of a table's results or amounts, for each currency that they are written in. A transfer is no gain.
 pub fn subtotal(table: &Table) -> Vec<Cell> {
     let Some(column) = money_column(table) else { return Vec::new() };
     let mut sums: BTreeMap<_, f64> = BTreeMap::new();
-    for cell in table.rows.iter().map(|row| &row[column]) {
+    for cell in table.rows.iter().filter(|row| !is_transfer(row)).map(|row| &row[column]) {
         if let Some(amount) = cell.number {
             *sums.entry(cell.currency).or_default() += amount;
         }
@@ -129,9 +140,10 @@ fn money_column(table: &Table) -> Option<usize> {
 /// With a last row for each of its subtotals.
 pub fn with_total(mut table: Table) -> Table {
     let Some(column) = money_column(&table) else { return table };
+    let title = if has_transfers(&table) { "Total without transfers" } else { "Total" };
     for sum in subtotal(&table) {
         let mut row = vec![Cell::default(); table.headers.len()];
-        row[0] = Cell::text("Total");
+        row[0] = Cell::text(title);
         row[column] = sum;
         table.rows.push(row);
     }

@@ -2,27 +2,13 @@
 
 use crate::{
     journal::{Plan, Plans},
-    market::{Currency, DAY, Fill, HOUR, Instrument, MINUTE, Note, Notebook, SECOND, Side, format},
-    report::Titled,
+    market::{DAY, Fill, HOUR, Instrument, MINUTE, Note, Notebook, SECOND, Side, format},
+    report::{Titled, account::short_result},
     review::{Outlook, Position, Record, Review, RoundTrip, Study, TripOutcome},
 };
 
 /// A card lists this many fills at most.
 const MOST_FILLS: usize = 6;
-
-/// Signed, with the sign of a common currency, and without cents where they no longer matter.
-pub fn short_money(amount: f64, currency: Option<Currency>) -> String {
-    let digits = if amount.abs() >= 99.995 { format::grouped(amount, 0) } else { format::money(amount) };
-    let signed = format::signed(digits);
-    let symbol = match currency.as_ref().map(|currency| currency.code()) {
-        Some("USD") => "$",
-        Some("EUR") => "€",
-        Some("GBP") => "£",
-        _ => "",
-    };
-    let (sign, digits) = signed.split_at(signed.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
-    format!("{sign}{symbol}{digits}")
-}
 
 pub fn written_r(r_multiple: f64) -> String {
     format!("{} R", format::signed(format::grouped(r_multiple, 1)))
@@ -159,7 +145,7 @@ impl TradeCard {
         let share =
             r_multiple(trip, plan, outcome.net_profit).map_or_else(|| signed_percent(outcome.net_return), written_r);
         let side = trip.side.title();
-        let money = short_money(outcome.net_profit, record.ledger().currency());
+        let money = short_result(outcome.net_profit, record.ledger().currency());
         let note = note_of(record, trip, notebook).unwrap_or_default();
         let opened = record.placed.label(trip.entry_fill);
         Some(Self {

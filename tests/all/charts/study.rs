@@ -124,8 +124,8 @@ fn a_shared_chart_has_its_drawings_and_its_card_and_no_money() {
 fn money_is_short_and_signed() {
     let dollars = "USD".parse().ok();
     assert_eq!(
-        [160.4, -1250.0, -7.5, 0.0].map(|amount| short_money(amount, dollars)),
-        ["+$160", "−$1,250", "−$7.50", "$0.00"]
+        [160.4, -1250.0, -7.5, 0.0, 712.499_999_999_9].map(|amount| short_money(amount, dollars)),
+        ["+$160", "−$1,250", "−$7.50", "$0", "+$713"]
     );
 }
 

@@ -3,15 +3,21 @@
 use chrono::NaiveDate;
 use eframe::egui::{Key, Modifiers, accesskit::Role};
 use egui_kittest::kittest::Queryable;
-use hindsight::{gui::Action, market::Side, workspace::Screen};
+use hindsight::{
+    account::{Group, GroupKey, TradeId},
+    chart::{Page, Theme, account::groups_chart},
+    gui::{Action, Command},
+    market::Side,
+    workspace::Screen,
+};
 
 use super::Window;
 use crate::support::Folder;
 
-const HEADER: &str = "date,symbol,side,quantity,price,fee\n";
+pub(super) const HEADER: &str = "date,symbol,side,quantity,price,fee\n";
 
 /// ABC makes 48 in the first week. XYZ, a short, is opened in the first and loses 22 in the second. The exports overlap.
-fn two_weeks() -> Folder {
+pub(super) fn two_weeks() -> Folder {
     let folder = Folder::new();
     let shared_row = "2025-03-07,XYZ,short,10,20,1\n";
     let first = "2025-03-03,ABC,buy,10,100,1\n2025-03-05,ABC,sell,10,105,1\n";
@@ -22,12 +28,12 @@ fn two_weeks() -> Folder {
 }
 
 impl Window {
-    fn add_to_journal(&mut self, folder: &Folder, file: &str) {
+    pub(super) fn add_to_journal(&mut self, folder: &Folder, file: &str) {
         self.press(Modifiers::COMMAND, Key::I);
         self.answer_with(&folder.path(file));
     }
 
-    fn with_journal(folder: &Folder, files: &[&str]) -> Self {
+    pub(super) fn with_journal(folder: &Folder, files: &[&str]) -> Self {
         let mut window = Self::open(folder, &[]);
         for file in files {
             window.add_to_journal(folder, file);
@@ -36,17 +42,17 @@ impl Window {
         window
     }
 
-    fn act(&mut self, action: Action) {
+    pub(super) fn act(&mut self, action: Action) {
         self.0.state_mut().apply(action);
         self.settle();
     }
 
     #[track_caller]
-    fn assert_shows(&self, words: &str) {
+    pub(super) fn assert_shows(&self, words: &str) {
         assert!(self.shows(words), "no {words} in\n{}", self.text());
     }
 
-    fn choose_round_trip(&mut self, opened: &str) {
+    pub(super) fn choose_round_trip(&mut self, opened: &str) {
         self.click("Round trips");
         let row = self.0.get_by_label_contains(opened).rect().center();
         self.move_to(row);
@@ -163,9 +169,122 @@ fn a_clock_is_set_for_the_librarys_prices_and_for_no_other_brokers_export() {
 }
 
 #[test]
-fn the_review_opens_on_the_latest_day_that_has_prices() {
+fn the_review_opens_on_the_latest_symbol_that_has_prices() {
     let folder = two_weeks();
     let mut window = Window::with_journal(&folder, &["week1.csv", "week2.csv", "ABC.csv"]);
     window.click("Review");
     assert_eq!(window.app().review().unwrap().study.series.name(), "ABC");
+    assert!(window.shows("VERDICT") && !window.shows("THIS DAY"), "daily bars open on all their days");
+}
+
+#[test]
+fn a_restore_brings_back_the_exported_trades_and_notes_and_no_later_ones() {
+    let folder = two_weeks();
+    let mut window = Window::with_journal(&folder, &["week1.csv"]);
+    window.choose_round_trip("2025-03-03");
+    window.fill_in("Tags", "early");
+    window.act(Action::Run(Command::ExportJournal));
+    window.answer_with(&folder.path("backup"));
+    window.fill_in("Tags", "late");
+    window.add_to_journal(&folder, "week2.csv");
+    window.click("Done");
+    window.assert_shows("+26.00");
+
+    let restore = |window: &mut Window, file: &str| {
+        window.act(Action::Run(Command::RestoreJournal));
+        window.answer_with(&folder.path(file));
+        window.click("Restore");
+    };
+    restore(&mut window, "week1.csv");
+    assert!(window.shows("cannot be restored") && window.shows("+26.00") && window.shows("late"), "{}", window.text());
+    restore(&mut window, "backup.json");
+    assert!(window.shows("+48.00") && !window.shows("+26.00"), "{}", window.text());
+    drop(window);
+    let window = Window::open(&folder, &[]);
+    assert!(window.shows("early") && !window.shows("late"), "{}", window.text());
+}
+
+#[test]
+fn a_deposit_is_no_income_and_the_return_has_a_tile_of_its_own() {
+    let folder = Folder::new();
+    let rows = "2025-03-03,,deposit,,,1000\n2025-03-04,ABC,buy,5,100,-500\n2025-03-05,ABC,dividend,,,7.50\n";
+    folder.write(
+        "t.csv",
+        format!("date,symbol,action,quantity,price,amount\n{rows}2025-03-06,ABC,sell,5,125.01,625.05\n"),
+    );
+    let mut window = Window::open(&folder, &["t.csv"]);
+    window.click("Income");
+    window.assert_shows("without transfers");
+    assert!(!window.shows("1,007.50"), "{}", window.text());
+    let text = window.text();
+    assert!(text.contains("Net result\n+125.05") && text.contains("Return\n+13.3%"), "{text}");
+}
+
+#[test]
+fn a_result_stays_in_sight_beside_a_long_name() {
+    let folder = Folder::new();
+    let name = "GOOGL 12/19/2025 1000.00 Call";
+    folder.write(
+        "t.csv",
+        format!("{HEADER}2025-03-03 09:31:05,{name},buy,1,2,0\n2025-03-04 09:31:05,{name},sell,1,30,0\n"),
+    );
+    let mut window = Window::open(&folder, &["t.csv"]);
+    window.click("Round trips");
+    let rights: Vec<f32> = window.0.query_all_by_label_contains("+2,800.00").map(|node| node.rect().right()).collect();
+    assert!(rights.len() >= 2 && rights.iter().all(|right| *right < 1262.0), "{rights:?}");
+}
+
+#[test]
+fn the_check_says_when_its_profit_is_before_fees() {
+    let folder = Folder::new();
+    for (profit, words) in [(50, "its own profits before fees (50.00"), (48, "its own profits (48.00")] {
+        let rows = format!("2025-03-03,ABC,buy,10,100,1,\n2025-03-05,ABC,sell,10,105,1,{profit}\n");
+        let file = format!("{profit}.csv");
+        folder.write(&file, format!("date,symbol,side,quantity,price,fee,profit\n{rows}"));
+        let mut window = Window::open(&folder, &[]);
+        window.add_to_journal(&folder, &file);
+        window.assert_shows(words);
+    }
+}
+
+#[test]
+fn a_trade_outside_the_prices_offers_to_get_them() {
+    let folder = two_weeks();
+    folder.write("april.csv", format!("{HEADER}2025-04-01,ABC,buy,1,100,0\n2025-04-02,ABC,sell,1,101,0\n"));
+    let mut window = Window::with_journal(&folder, &["week1.csv", "april.csv", "ABC.csv"]);
+    window.act(Action::OpenTrade(TradeId { book: 0, trip: 1 }));
+    window.assert_shows("It opened on 2025-04-01, and its prices run from 2025-03-03 to 2025-03-06.");
+    assert_eq!(window.app().view().screen, Screen::Account);
+    window.click("Choose a file…");
+    window.assert_shows("Add exports or prices to the journal");
+}
+
+#[test]
+fn prices_that_do_not_match_never_offer_to_drop_the_journal() {
+    let folder = two_weeks();
+    folder.write("ABC.csv", "date,close\n2025-03-03,3\n2025-03-04,7\n2025-03-05,19\n2025-03-06,18\n");
+    let mut window = Window::with_journal(&folder, &["week1.csv", "ABC.csv"]);
+    let row = window.0.get_by_label("ABC").rect().center();
+    window.move_to(row);
+    window.button(row, true);
+    window.button(row, false);
+    window.click("See why its prices do not match");
+    assert!(window.shows("Your trades are not shown") && !window.shows("Remove the trades file"), "{}", window.text());
+    window.click("Back to the account");
+    window.assert_shows("+48.00");
+}
+
+#[test]
+fn a_breakdown_of_many_groups_drops_none() {
+    let page = Page { size: [320.0, 240.0], theme: Theme::DARK, caption: None };
+    let hints = |key: fn(u32) -> GroupKey| -> Vec<String> {
+        let group = |place| Group { key: key(place), count: 1, wins: 1, net_profit: f64::from(place + 1) };
+        let groups: Vec<Group> = (0..24).map(group).collect();
+        groups_chart(&page, "", &groups, None).hits.into_iter().map(|hit| hit.hint).collect()
+    };
+    assert_eq!(hints(GroupKey::Hour).len(), 24);
+    let by_name = hints(|place| GroupKey::Name(format!("S{place}")));
+    let others = 24 - (by_name.len() - 1);
+    let sum = others * (others + 1) / 2;
+    assert!(by_name.last().unwrap().starts_with(&format!("{others} others: +{sum}.00")), "{by_name:?}");
 }

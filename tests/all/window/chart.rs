@@ -80,7 +80,7 @@ fn the_worst_day_is_replayed_marked_up_exported_and_found_again() {
     window.0.state_mut().apply(Action::OpenDay("2025-03-04".parse().unwrap()));
     window.settle();
     let loss = 100.0 * (close(185) - close(215)) + 2.0;
-    assert!(window.shows("Tue 4 Mar 2025") && window.shows(&format!("{loss:.0}")) && window.shows("My trades 1"));
+    assert!(window.shows("Tue 4 Mar 2025") && window.shows(&format!("{loss:.2}")) && window.shows("My trades 1"));
 
     window.click("▶ Replay");
     assert!(window.chart_label().ends_with("to 2025-03-04 10:00; later bars are hidden"));
@@ -93,7 +93,7 @@ fn the_worst_day_is_replayed_marked_up_exported_and_found_again() {
     };
     assert!((0..200).any(is_filled));
     window.press(Modifiers::SHIFT, Key::ArrowRight);
-    assert!(window.shows("▶ Play") && window.shows("Long 100") && !window.shows(&format!("{loss:.0}")));
+    assert!(window.shows("▶ Play") && window.shows("Long 100") && !window.shows(&format!("{loss:.2}")));
     window.click("Reveal");
 
     window.click("Trend line");

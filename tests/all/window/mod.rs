@@ -3,6 +3,7 @@
 mod account;
 mod agreement;
 mod chart;
+mod day_trader;
 mod download;
 mod exits;
 mod findings;

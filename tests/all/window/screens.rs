@@ -54,7 +54,7 @@ fn the_account_sorts_and_opens_a_symbol() {
         .map(|(symbol, sold)| format!("2008-03-03,{symbol},buy,1,122\n2008-03-18,{symbol},sell,1,{sold}\n"));
     folder.write("many.csv", format!("date,symbol,side,quantity,price\n{}", rows.concat()));
     let mut window = Window::open(&folder, &["AAPL.csv", "many.csv"]);
-    window.press(Modifiers::COMMAND, Key::Num3);
+    window.press(Modifiers::COMMAND, Key::Num1);
     window.click("Widen");
     let place = |window: &Window, symbol: &str| {
         let rects = window.0.query_all_by_label(symbol).map(|node| node.rect());

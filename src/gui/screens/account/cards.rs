@@ -6,18 +6,21 @@ use eframe::egui::{
     emath::GuiRounding, vec2,
 };
 
-/// Between cards.
-pub const GAP: f32 = 8.0;
-
 use crate::{
     chart::{Page, Scene, Target, Theme},
     gui::{
         state::State,
-        style::color,
+        style::{color, font},
         widgets::{controls::bold, scene::paint_scene},
     },
     report::account::Tile,
 };
+
+/// Between cards.
+pub const GAP: f32 = 8.0;
+/// Between a card's sides and what it holds.
+const MARGIN: f32 = 11.0;
+const FIGURE_SIZE: f32 = 19.0;
 
 /// The theme of what is drawn on a card.
 fn card_theme(state: &State) -> Theme {
@@ -28,7 +31,7 @@ fn card_theme(state: &State) -> Theme {
 pub fn card(state: &State, ui: &mut Ui, area: Rect, name: &str, contents: impl FnOnce(&mut Ui)) {
     let theme = card_theme(state);
     ui.painter().rect(area, 6.0, color(theme.background), Stroke::new(1.0, color(theme.raised)), StrokeKind::Inside);
-    let inner = area.shrink2(vec2(11.0, 8.0));
+    let inner = area.shrink2(vec2(MARGIN, 8.0));
     let mut own = ui.new_child(UiBuilder::new().id_salt(name).max_rect(inner).layout(Layout::top_down(Align::Min)));
     own.shrink_clip_rect(area.shrink(2.0));
     if !theme.is_dark {
@@ -40,17 +43,36 @@ pub fn card(state: &State, ui: &mut Ui, area: Rect, name: &str, contents: impl F
 
 pub fn show_tiles(state: &State, ui: &mut Ui, area: Rect, tiles: &[Tile]) {
     let theme = state.theme();
-    let step = (area.width() + GAP) / tiles.len() as f32;
-    for (place, tile) in tiles.iter().enumerate() {
-        let corner = (area.min + vec2(step * place as f32, 0.0)).round();
-        let own = Rect::from_min_size(corner, vec2((step - GAP).round(), area.height()));
+    let mut left = area.left();
+    for (tile, width) in tiles.iter().zip(tile_widths(ui, tiles, area.width())) {
+        let own = Rect::from_x_y_ranges(left.round()..=(left + width).round(), area.y_range());
+        left += width + GAP;
         card(state, ui, own, tile.title, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.label(RichText::new(tile.title).size(12.0).weak()).on_hover_text(tile.hint);
-            ui.add(Label::new(bold(&tile.figure, 19.0).color(color(theme.tone(tile.tone)))).truncate());
+            ui.add(Label::new(bold(&tile.figure, FIGURE_SIZE).color(color(theme.tone(tile.tone)))).truncate());
             ui.add(Label::new(RichText::new(&tile.detail).small().weak()).truncate());
         });
     }
+}
+
+/// All alike where that clips no text, and otherwise in proportion to their texts.
+fn tile_widths(ui: &Ui, tiles: &[Tile], whole: f32) -> Vec<f32> {
+    let width = |text: &str, font| ui.painter().layout_no_wrap(text.into(), font, egui::Color32::PLACEHOLDER).size().x;
+    let needed = |tile: &Tile| {
+        let title = width(tile.title, font(12.0, false));
+        let figure = width(&tile.figure, font(FIGURE_SIZE, true));
+        let detail = width(&tile.detail, egui::TextStyle::Small.resolve(ui.style()));
+        title.max(figure).max(detail) + 2.0 * MARGIN + 2.0
+    };
+    let needed: Vec<f32> = tiles.iter().map(needed).collect();
+    let room = whole - GAP * (tiles.len() - 1) as f32;
+    let even = room / tiles.len() as f32;
+    if needed.iter().all(|width| *width <= even) {
+        return vec![even; tiles.len()];
+    }
+    let scale = room / needed.iter().sum::<f32>();
+    needed.iter().map(|width| width * scale).collect()
 }
 
 /// Fills the rest of a card. Returns the day that was clicked.

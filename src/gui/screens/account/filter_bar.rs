@@ -31,9 +31,12 @@ pub fn show(state: &State, ui: &mut Ui, overview: &Overview, actions: &mut Vec<A
             super::journal_buttons::beside_the_filter(state, ui, actions);
             let (text, tone) = words::checks_summary(&overview.account.imports);
             let text = RichText::new(text).size(12.5).color(color(state.theme().tone(tone)));
-            let sentences: Vec<String> =
-                overview.account.imports.iter().take(12).map(|file| words::check_sentence(file)).collect();
-            if ui.add(Label::new(text).truncate().sense(Sense::CLICK)).on_hover_text(sentences.join("\n")).clicked() {
+            let explain = |ui: &mut Ui| {
+                for file in overview.account.imports.iter().take(12) {
+                    ui.label(words::check_sentence(file));
+                }
+            };
+            if ui.add(Label::new(text).truncate().sense(Sense::CLICK)).on_hover_ui(explain).clicked() {
                 actions.push(Action::look(|view| view.account.list = AccountList::Imports));
             }
         });

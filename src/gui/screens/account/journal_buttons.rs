@@ -40,6 +40,8 @@ pub fn under_the_imports(state: &State, ui: &mut Ui, chosen: Option<usize>, acti
             if ui.button("Undo the last addition or removal").clicked() {
                 actions.push(Action::undo_in_journal());
             }
+            command_button(state, ui, Button::new("Export…"), Command::ExportJournal, actions);
+            command_button(state, ui, Button::new("Restore…"), Command::RestoreJournal, actions);
             if actions.len() > before {
                 ui.close();
             }

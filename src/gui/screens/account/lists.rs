@@ -10,7 +10,7 @@ use super::{
     notes::Editor,
 };
 use crate::{
-    account::{Trade, TradeId},
+    account::{Filter, Trade, TradeId},
     engine::Overview,
     gui::{
         action::Action,
@@ -81,6 +81,9 @@ impl Lists {
             self.chosen_row.filter(|(own, row)| *own == view.list && *row < list.rows.len()).map(|(_, row)| row);
         footer(ui, |ui| {
             show_subtotal(state, ui, &words::subtotal(&list));
+            if words::has_transfers(&list) {
+                ui.weak("without transfers");
+            }
             aligned(ui, true, |ui| {
                 command_button(state, ui, Button::new("CSV"), Command::ExportTable, actions);
                 match (view.list, chosen) {
@@ -94,7 +97,8 @@ impl Lists {
             });
         });
         if list.rows.is_empty() {
-            ui.weak("There are none under this filter.");
+            let is_filtered = state.view.account.filter != Filter::default();
+            ui.weak(if is_filtered { "There are none under this filter." } else { "There are none." });
         } else if let Some(row) = table::show(ui, &state.theme(), &list, chosen) {
             let opens = is_double_click(ui) && view.list == AccountList::Symbols;
             self.chosen_row = (opens || chosen != Some(row)).then_some((view.list, row));
@@ -216,7 +220,12 @@ fn show_subtotal(state: &State, ui: &mut Ui, sums: &[Cell]) {
 /// From right to left.
 fn symbol_buttons(ui: &mut Ui, overview: &Overview, book: usize, actions: &mut Vec<Action>) {
     let own = &overview.account.pool.books[book];
-    let title = if own.bars.is_some() { "Review on the chart" } else { "Open its prices…" };
+    let has_prices = overview.account.symbols.iter().any(|symbol| symbol.book == book && symbol.prices.is_some());
+    let title = match own.bars {
+        Some(_) => "Review on the chart",
+        None if has_prices => "See why its prices do not match",
+        None => "Open its prices…",
+    };
     if ui.add(Button::new(title).selected(true)).clicked() {
         actions.push(Action::OpenBook(book));
     }

@@ -19,7 +19,7 @@ pub fn show(state: &State, ui: &mut Ui, area: egui::Rect, width: f32, now: Optio
     let strip = Strip { subject, viewport, now, width, pointer };
     let scene = strip.lay_out(&Page { size: area.size().into(), theme: state.theme(), caption: None });
     ui.push_id("strip", |ui| paint_scene(ui, area.min, &scene));
-    if let Some(hit) = scene.hits.first() {
+    if let Some(hit) = scene.hits.first().filter(|_| !state.hides_money()) {
         egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), response.id, egui::PopupAnchor::Pointer)
             .gap(14.0)
             .show(|ui| ui.label(&hit.hint));

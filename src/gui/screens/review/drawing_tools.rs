@@ -218,7 +218,8 @@ impl DrawingTools {
         };
         let mut drawing = before.clone();
         let area = egui::Area::new(egui::Id::unique("drawing bar")).pivot(Align2::CENTER_TOP);
-        area.fixed_pos(chart.center_top() + vec2(0.0, 1.0)).show(&state.context, |ui| {
+        // Under the two lines of the read-out.
+        area.fixed_pos(chart.center_top() + vec2(0.0, 44.0)).show(&state.context, |ui| {
             Frame::popup(ui.style()).inner_margin(3).show(ui, |ui| {
                 ui.horizontal(|ui| {
                     for ink in Ink::all() {

@@ -76,9 +76,13 @@ impl Habits {
                 ui.horizontal_wrapped(|ui| {
                     ui.label(bold(&card.instruction, 13.0));
                     let money = bold(&card.money.text, 13.0).color(color(theme.tone(card.money.tone)));
-                    ui.add(Label::new(money).extend());
+                    if !state.hides_money() {
+                        ui.add(Label::new(money).extend());
+                    }
                 });
-                ui.label(RichText::new(&card.sentence).size(12.0).weak()).on_hover_text(&card.evidence);
+                if !state.hides_money() {
+                    ui.label(RichText::new(&card.sentence).size(12.0).weak()).on_hover_text(&card.evidence);
+                }
                 if let Some(count) = by_day.get(&date) {
                     ui.label(RichText::new(format!("{count} on this day")).size(12.0).color(color(theme.long)));
                 }

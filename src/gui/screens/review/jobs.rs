@@ -1,9 +1,11 @@
 //! The work of the Review screen: the order of its trades, and what a cause of the gap highlights.
 
-use std::{ops::Range, sync::Arc};
+use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use super::navigation::day_in_view;
 use crate::{
+    account::{Filter, Selection, Trade},
+    engine::Overview,
     gui::{
         jobs::{
             job::{ByPointer, Job, JobList},
@@ -12,11 +14,11 @@ use crate::{
         state::State,
     },
     journal::Plans,
-    market::Notebook,
+    market::{FillKey, Notebook},
     progress::Timings,
-    report::Trips,
+    report::{Trips, account::filter_text},
     review::{Cause, GapHighlight, Review},
-    workspace::Sorting,
+    workspace::{Screen, Sorting},
 };
 
 #[derive(Clone, PartialEq)]
@@ -24,6 +26,8 @@ struct RowsRequest {
     reviewed: ByPointer<Reviewed>,
     notebook: ByPointer<Notebook>,
     filter: String,
+    /// The account, while its filter is set.
+    filtered: Option<ByPointer<Overview>>,
     sorting: Sorting,
     plans: ByPointer<Plans>,
     scope: Scope,
@@ -49,6 +53,9 @@ pub struct Rows {
     pub profit: f64,
     /// They were listed for a replay, and so hold no later trade.
     pub is_of_replay: bool,
+    pub is_of_all_days: bool,
+    /// The account's filter in words, where it was applied.
+    pub account_filter: Option<String>,
 }
 
 impl Rows {
@@ -56,7 +63,12 @@ impl Rows {
         let review = request.reviewed.review();
         let (record, real) = review.traded()?;
         let trips = Trips::of(review, &request.notebook)?.planned(&request.plans);
-        let all = trips.arranged(&request.filter, request.sorting.column, request.sorting.is_descending);
+        let mut all = trips.arranged(&request.filter, request.sorting.column, request.sorting.is_descending);
+        let selection = request.filtered.as_ref().map(|overview| &overview.selection);
+        if let Some(selection) = selection {
+            let passing = first_fills(selection);
+            all.retain(|trip| passing.contains(&record.fill(record.trips[*trip].first_fill).key()));
+        }
         let is_listed = |trip: &usize| {
             let trip = &record.trips[*trip];
             let [opened, closed] = [trip.open_bar, trip.close_bar].map(|bar| review.study.in_series(bar).0);
@@ -72,10 +84,21 @@ impl Rows {
             wins: profits.clone().filter(|profit| *profit > 0.0).count(),
             profit: profits.sum(),
             is_of_replay: matches!(request.scope, Scope::ClosedOn(_)),
+            is_of_all_days: request.scope == Scope::All,
+            account_filter: selection.map(|selection| filter_text(&selection.filter)),
             all,
             listed,
         })
     }
+}
+
+/// A review and the account number their round trips differently, so they are told by their first fills.
+fn first_fills(selection: &Selection) -> HashSet<FillKey> {
+    let first_fill = |trade: &Trade| {
+        let ledger = &selection.pool.book_of(trade).ledger;
+        ledger.fills[ledger.trips[trade.id.trip].first_fill].fill.key()
+    };
+    selection.trades.iter().chain(&selection.uncounted).map(first_fill).collect()
 }
 
 #[derive(Default)]
@@ -140,7 +163,9 @@ impl ReviewJobs {
             }),
             None => self.highlight.clear(),
         }
+        let is_filtered = state.document.reviewed.is_none() && state.view.account.filter != Filter::default();
         let request = RowsRequest {
+            filtered: state.overview().filter(|_| is_filtered && state.view.screen == Screen::Review).cloned(),
             reviewed: reviewed.clone(),
             notebook: state.notebook.clone(),
             filter: state.view.filter.clone(),

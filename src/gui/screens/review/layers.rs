@@ -2,6 +2,7 @@
 
 use eframe::egui::{Button, Checkbox, DragValue, Popup, RichText, Ui};
 
+use super::verdict::fold;
 use crate::{
     chart::{CandleColors, Layer, Scale},
     gui::{
@@ -19,6 +20,9 @@ const ALWAYS_LISTED: [Layer; 8] = {
     use Layer::{Activity, Extremes, Optimum, Peaks, PreviousDay, Rsi, Trades, Vwap};
     [Optimum, Activity, Extremes, Trades, Peaks, Rsi, Vwap, PreviousDay]
 };
+
+/// In a window lower than this, the panel fits only with the chart's settings folded.
+const TALL: f32 = 850.0;
 
 fn has_data(review: &Review, layer: Layer) -> bool {
     let series = &review.study.series;
@@ -53,13 +57,18 @@ pub fn show(state: &State, ui: &mut Ui, is_replay: bool, actions: &mut Vec<Actio
         ("In hindsight", true, "These use bars that came later, so a replay hides them."),
         ("Known at the time", false, "These use only the bars up to each point."),
     ];
+    let is_tall = ui.ctx().content_rect().height() >= TALL;
+    let space = if is_tall { 10.0 } else { 5.0 };
     ui.spacing_mut().item_spacing.y = 1.0;
     for (title, is_hindsight, meaning) in groups {
-        ui.add_space(10.0);
+        ui.add_space(space);
         heading(ui, title).on_hover_text(meaning);
         ui.add_enabled_ui(!(is_hindsight && is_replay), |ui| {
             for layer in listed.iter().filter(|layer| layer.is_hindsight() == is_hindsight) {
                 layer_row(ui, *layer, look.shows(*layer), &mut periods, actions);
+                if *layer == Layer::Activity && is_tall {
+                    ui.label(RichText::new("      where a trade had room to earn").small().weak());
+                }
             }
         });
     }
@@ -75,9 +84,18 @@ pub fn show(state: &State, ui: &mut Ui, is_replay: bool, actions: &mut Vec<Actio
             }
         }
     });
-    ui.add_space(10.0);
     ui.spacing_mut().item_spacing.y = 4.0;
-    chart_settings(state, ui, actions);
+    if is_tall {
+        ui.add_space(space);
+        heading(ui, "Chart");
+        chart_settings(state, ui, actions);
+    } else {
+        let settings = fold("Scale and candles").show_unindented(ui, |ui| chart_settings(state, ui, actions));
+        // They unfold below the window's edge.
+        if settings.openness > 0.0 && settings.openness < 1.0 || settings.header_response.clicked() {
+            ui.scroll_to_cursor(None);
+        }
+    }
 }
 
 fn layer_row(ui: &mut Ui, layer: Layer, mut is_on: bool, periods: &mut Periods, actions: &mut Vec<Action>) {
@@ -105,14 +123,10 @@ fn layer_row(ui: &mut Ui, layer: Layer, mut is_on: bool, periods: &mut Periods, 
             }
         });
     });
-    if layer == Layer::Activity {
-        ui.label(RichText::new("      where a trade had room to earn").small().weak());
-    }
 }
 
 fn chart_settings(state: &State, ui: &mut Ui, actions: &mut Vec<Action>) {
     let look = &state.document.look;
-    heading(ui, "Chart");
     let scales = [
         (Scale::Linear, "Linear", "The price scale"),
         (Scale::Log, "Log", "Equal percentages look equal"),

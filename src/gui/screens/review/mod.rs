@@ -45,6 +45,9 @@ use crate::{
             policy::policy_controls,
         },
     },
+    import::Origin,
+    market::Notice,
+    report,
     workspace::Screen,
 };
 
@@ -107,6 +110,12 @@ impl ScreenView for ReviewScreen {
 
     fn problems(&self, state: &State) -> Vec<Problem> {
         let mut problems = state.review_problems();
+        if let Some(notice) = state.review().and_then(report::clock_notice) {
+            // The library keeps the zone that its prices came with.
+            let prices = state.document.inputs.prices.as_ref();
+            let is_kept = prices.is_some_and(|source| matches!(source.origin, Origin::Library { .. }));
+            problems.push(Problem::of(if is_kept { Notice::remark(notice.text) } else { notice }));
+        }
         problems.extend(self.chart.markup.failure.clone().map(Problem::of));
         problems
     }
@@ -244,7 +253,12 @@ impl ReviewScreen {
             let mut show_verdict = |ui: &mut Ui| verdict::show(state, ui, &mut self.shows_all_metrics, actions);
             if let Some(day) = day {
                 self.habits.show(state, ui, day);
-                verdict::fold("All days together").show_unindented(ui, show_verdict);
+                // On daily bars a day has little to show.
+                let is_daily = state.review().is_some_and(|review| !review.study.series.interval().is_intraday());
+                verdict::fold("All days together")
+                    .id_salt(("all days", is_daily))
+                    .default_open(is_daily)
+                    .show_unindented(ui, show_verdict);
             } else {
                 show_verdict(ui);
             }

@@ -16,7 +16,7 @@ use crate::{
         },
     },
     market::{Series, SeriesBar, format},
-    report::{Standing, short_money},
+    report::{Standing, account::exact_result},
 };
 
 /// In bars a second.
@@ -136,10 +136,16 @@ impl Replay {
         let close = self.series.close()[self.now];
         let decimals = format::price_decimals(&self.series.close()[self.now.saturating_sub(199)..=self.now]);
         paragraph(ui, format!("{}, at {}", self.series.label(SeriesBar(self.now)), format::grouped(close, decimals)));
-        if subject.review.real.is_some() {
+        if let Some(verdict) = subject.review.verdict() {
             let Standing { closed, open, held, .. } = subject.standing(self.start, self.now);
-            let money =
-                |amount: f64| bold(short_money(amount, subject.currency()), 24.0).color(color(theme.result(amount)));
+            let money = |amount: f64| {
+                let text = if state.hides_money() {
+                    format::signed(format::percent(amount / verdict.stake))
+                } else {
+                    exact_result(amount, subject.currency())
+                };
+                bold(text, 24.0).color(color(theme.result(amount)))
+            };
             ui.add_space(8.0);
             heading(ui, "Open position");
             if held == 0.0 {
@@ -147,7 +153,9 @@ impl Replay {
             } else {
                 let side = if held > 0.0 { "Long" } else { "Short" };
                 ui.label(money(open));
-                ui.weak(format!("{side} {}, before fees", format::quantity(held.abs())));
+                let size =
+                    if state.hides_money() { String::new() } else { format!(" {}", format::quantity(held.abs())) };
+                ui.weak(format!("{side}{size}, before fees"));
             }
             ui.add_space(8.0);
             heading(ui, "Closed since the replay began");

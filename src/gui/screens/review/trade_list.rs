@@ -26,8 +26,11 @@ use crate::{
         },
     },
     journal::Plans,
-    market::{Currency, format::grouped},
-    report::{Cell, TripColumn, Trips, positions_table, short_money},
+    market::{
+        Currency,
+        format::{excerpt, grouped},
+    },
+    report::{Cell, TripColumn, Trips, account::exact_result, positions_table},
     review::{Position, Record, Review},
     workspace::Sorting,
 };
@@ -54,6 +57,8 @@ pub struct TradeList {
     lists_all_days: bool,
     shows_all_columns: bool,
     is_optimum_chosen: bool,
+    /// In the last frame.
+    listed_one_day: bool,
     /// The round trip whose positions are listed, by its first fill.
     unfolded: Option<usize>,
     /// The selection that the table last scrolled to.
@@ -99,7 +104,8 @@ impl TradeList {
         }
         let rows = listing.jobs.rows(state)?.clone();
         let plans = listing.plans.clone();
-        let columns = TripColumn::all().collect::<Vec<_>>();
+        let columns: Vec<TripColumn> =
+            TripColumn::all().filter(|key| !(key.is_private() && state.hides_money())).collect();
         let make = Arc::new(move || {
             Trips::of(reviewed.review(), &notebook)
                 .map(|trips| trips.planned(&plans).table(rows.listed.iter().copied(), &columns))
@@ -146,6 +152,10 @@ impl TradeList {
                 }
             });
         });
+        if let Some(filter) = rows.and_then(|rows| rows.account_filter.as_ref()).filter(|_| !self.lists_optimum(state))
+        {
+            account_filter(ui, filter, actions);
+        }
         if self.lists_optimum(state) {
             let positions = |rows: Range<usize>| positions_table(review, &optimum[rows]);
             let edition = egui::Id::unique((optimum.as_ptr() as usize, format!("{:?}", review.rules)));
@@ -160,7 +170,7 @@ impl TradeList {
             } else if rows.listed.is_empty() {
                 ui.weak(if is_replay { "No trade has closed yet." } else { "No trade on this day." });
             } else {
-                self.show_trips(state, ui, trips, &rows.listed, listing, actions);
+                self.show_trips(state, ui, trips, rows, listing, actions);
             }
         }
     }
@@ -180,10 +190,12 @@ impl TradeList {
         state: &State,
         ui: &mut Ui,
         trips: Trips,
-        rows: &[usize],
+        rows: &Rows,
         listing: Listing,
         actions: &mut Vec<Action>,
     ) {
+        let has_left_a_day = std::mem::replace(&mut self.listed_one_day, !rows.is_of_all_days) && rows.is_of_all_days;
+        let rows = rows.listed.as_slice();
         let theme = state.theme();
         let record = trips.record;
         let selected = state.selected_trip();
@@ -206,9 +218,7 @@ impl TradeList {
             cell
         };
         let (keys, mut columns): (Vec<TripColumn>, Vec<TableColumn>) =
-            trip_columns(ui, self.keys(record, sorting, listing.now.is_some()), cell, rows, sorting)
-                .into_iter()
-                .unzip();
+            trip_columns(ui, self.keys(state, record, listing.now.is_some()), cell, rows, sorting).into_iter().unzip();
         // The first column holds the buttons that unfold.
         columns.insert(0, TableColumn { width: 12.0, ..TableColumn::default() });
 
@@ -226,6 +236,8 @@ impl TradeList {
         let to_reveal =
             selected.filter(|_| is_newly_selected).and_then(|trip| rows.iter().position(|row| *row == trip));
         let to_reveal = to_reveal.or_else(|| self.latest_row(state, rows));
+        let to_reveal =
+            if has_left_a_day { to_reveal.or_else(|| last_row_in_view(state, record, rows)) } else { to_reveal };
         let sorted = keys.iter().position(|key| *key == sorting.column);
         let view = TableView {
             name: "trips",
@@ -280,15 +292,23 @@ impl TradeList {
     }
 
     /// In the order on screen.
-    fn keys(&self, record: &Record, sorting: Sorting, is_replay: bool) -> Vec<TripColumn> {
+    fn keys(&self, state: &State, record: &Record, is_replay: bool) -> Vec<TripColumn> {
         let has_accounts =
             record.trips.iter().take(2000).any(|trip| record.fill(trip.first_fill).account != record.fill(0).account);
         let is_wanted = |key: &TripColumn| match key {
             _ if FIRST_COLUMNS.contains(key) || key.is_hindsight() && is_replay => false,
             TripColumn::Account => has_accounts,
-            _ => self.shows_all_columns || *key == sorting.column,
+            _ => self.shows_all_columns || *key == state.view.sorting.column,
         };
-        FIRST_COLUMNS.into_iter().chain(TripColumn::all().filter(is_wanted)).collect()
+        let mut keys: Vec<TripColumn> = FIRST_COLUMNS.into_iter().chain(TripColumn::all().filter(is_wanted)).collect();
+        if state.hides_money() {
+            // The return takes the place of the profit.
+            keys.retain(|key| *key == TripColumn::Profit || !key.is_private() && *key != TripColumn::Net);
+            for key in keys.iter_mut().filter(|key| **key == TripColumn::Profit) {
+                *key = TripColumn::Net;
+            }
+        }
+        keys
     }
 
     /// Also marks a round trip that has a note.
@@ -336,12 +356,35 @@ fn optimum_within<'a>(review: &'a Review, scope: &Scope) -> &'a [Position] {
 
 /// From right to left.
 fn subtotal(state: &State, ui: &mut Ui, rows: &Rows, currency: Option<Currency>) {
-    if ui.available_width() > 115.0 {
-        ui.add_space(4.0);
-        let profit = RichText::new(short_money(rows.profit, currency)).size(12.5);
-        ui.label(profit.color(color(state.theme().result(rows.profit))));
-        ui.label(RichText::new(format!("{} won ·", grouped(rows.wins as f64, 0))).size(12.5).weak());
+    let wins = format!("{} won", grouped(rows.wins as f64, 0));
+    ui.add_space(4.0);
+    if state.hides_money() {
+        ui.label(RichText::new(wins).size(12.5).weak());
+        return;
     }
+    let profit = exact_result(rows.profit, currency);
+    if ui.available_width() > table::text_width(ui, &profit) {
+        ui.label(RichText::new(profit).size(12.5).color(color(state.theme().result(rows.profit))));
+        if ui.available_width() > table::text_width(ui, &wins) + 8.0 {
+            ui.label(RichText::new(format!("{wins} ·")).size(12.5).weak());
+        }
+    }
+}
+
+fn account_filter(ui: &mut Ui, filter: &str, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(format!("Under the account's filter: {}", excerpt(filter, 70))).size(12.5));
+        if ui.link(RichText::new("Clear").size(12.5)).clicked() {
+            actions.push(Action::look(|view| view.account.filter = Default::default()));
+        }
+    });
+}
+
+/// So that the list of all days opens where the chart is, while it is in order of time.
+fn last_row_in_view(state: &State, record: &Record, rows: &[usize]) -> Option<usize> {
+    let (review, viewport) =
+        state.review().zip(state.viewport()).filter(|_| state.view.sorting == Sorting::default())?;
+    rows.iter().rposition(|trip| review.study.in_series(record.trips[*trip].open_bar).0 as f64 <= viewport.right)
 }
 
 /// Each column with its key, in the order on screen.

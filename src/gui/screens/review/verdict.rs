@@ -67,6 +67,14 @@ fn headline(state: &State, ui: &mut Ui, review: &Review) {
         });
         return paragraph(ui, report::result_sentence(review));
     };
+    if state.hides_money() {
+        let share = format::signed(format::percent(verdict.made / verdict.stake));
+        ui.label(bold(share, 24.0).color(color(state.theme().result(verdict.made))));
+        ui.add_space(-4.0);
+        let beneath = format!("of the usual stake, in {}", format::counted(verdict.round_trips, "round trip"));
+        ui.label(RichText::new(beneath).size(12.0).weak());
+        return;
+    }
     let made = format::signed(format::money_in(verdict.made, review.study.units.currency));
     let made = ui.label(bold(made, 24.0).color(color(state.theme().result(verdict.made))));
     let sentence = report::verdict_sentence(review);

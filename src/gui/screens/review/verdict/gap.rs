@@ -11,7 +11,7 @@ use crate::{
         widgets::{controls::dim_if, table},
     },
     market::format,
-    report::{self, Cell, Tone},
+    report::{self, Cell, Tone, account::whole_units},
     review::{EntryStatistics, Review},
 };
 
@@ -29,7 +29,9 @@ pub fn show(
     let beside_chance = statistics.and_then(|(of, statistics)| report::gap_beside_chance(of, statistics));
     let Some((mut gap, causes)) = beside_chance.or_else(|| report::gap_table(review)) else { return };
     dim_if(ui, state.pipeline.statistics.is_slow());
-    if gap.rows.iter().flatten().any(|cell| cell.number.is_some_and(|amount| amount.abs() >= LARGE)) {
+    if let Some(verdict) = review.verdict().filter(|_| state.hides_money()) {
+        gap = gap.as_shares_of(verdict.stake);
+    } else if gap.rows.iter().flatten().any(|cell| cell.number.is_some_and(|amount| amount.abs() >= LARGE)) {
         for cell in gap.rows.iter_mut().flatten() {
             without_cents(cell);
         }
@@ -84,7 +86,10 @@ pub fn show(
 
 fn without_cents(cell: &mut Cell) {
     if let Some(amount) = cell.number {
-        let whole = format::grouped(amount, 0);
+        let whole = format::grouped(whole_units(amount), 0);
+        if whole == "0" && cell.tone != Tone::Muted {
+            cell.tone = Tone::Plain;
+        }
         cell.text = if cell.text.starts_with('+') { format::signed(whole) } else { whole };
     }
 }

@@ -17,6 +17,7 @@ const ROW_HEIGHT: f32 = 27.0;
 
 pub fn show(state: &State, ui: &mut Ui, review: &Review) {
     let Some((table, verdict)) = report::ladder_table(review).zip(review.verdict()) else { return };
+    let table = if state.hides_money() { table.as_shares_of(verdict.stake) } else { table };
     let theme = state.theme();
     ui.add_space(6.0);
     heading(ui, &table.title);
@@ -40,6 +41,11 @@ pub fn show(state: &State, ui: &mut Ui, review: &Review) {
             response.on_hover_text(name.hint.clone().unwrap_or_default());
         }
     });
-    let size = report::usual_size(verdict, &review.study.units, report::Voice::of(review));
-    ui.label(RichText::new(format!("The optimum is counted at {size}.")).small().weak());
+    let footnote = if state.hides_money() {
+        "Each is a share of the usual stake.".into()
+    } else {
+        let size = report::usual_size(verdict, &review.study.units, report::Voice::of(review));
+        format!("The optimum is counted at {size}.")
+    };
+    ui.label(RichText::new(footnote).small().weak());
 }
