@@ -217,9 +217,9 @@ impl DrawingTools {
             return;
         };
         let mut drawing = before.clone();
-        let area = egui::Area::new(egui::Id::unique("drawing bar")).pivot(Align2::CENTER_TOP);
-        // Under the two lines of the read-out.
-        area.fixed_pos(chart.center_top() + vec2(0.0, 44.0)).show(&state.context, |ui| {
+        let area = egui::Area::new(egui::Id::unique("drawing bar")).pivot(Align2::CENTER_BOTTOM);
+        // Just over the time axis, where it hides neither the read-out nor the prices.
+        area.fixed_pos(chart.center_bottom() - vec2(0.0, 25.0)).show(&state.context, |ui| {
             Frame::popup(ui.style()).inner_margin(3).show(ui, |ui| {
                 ui.horizontal(|ui| {
                     for ink in Ink::all() {
