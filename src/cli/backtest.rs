@@ -155,7 +155,10 @@ fn once(
         print_section(out, &Section::new(findings))?;
         writeln!(out)?;
     }
-    Ok(print_review(out, &review, &statistics, &[])?)
+    print_review(out, &review, &statistics, &[])?;
+    // The process is about to end, which frees all of this sooner.
+    std::mem::forget((backtest, review));
+    Ok(())
 }
 
 fn print_rule(out: &mut dyn Write, config: &StrategyConfig) -> io::Result<()> {

@@ -99,7 +99,7 @@ impl Ledger {
 
     /// The same for fills that `settings` have been applied to.
     pub fn of_adjusted(fills: Vec<AdjustedFill>, settings: &InstrumentSettings) -> Self {
-        let mut ledger = Self::default();
+        let mut ledger = Self { lots: Vec::with_capacity(fills.len() / 2 + 1), ..Self::default() };
         let Some(first) = fills.first() else { return ledger };
 
         let mut accounts: BTreeMap<(&str, &str), BySide<Book>> = BTreeMap::new();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Assumptions, Gap, Metrics, Opportunity, Performance, Position, Record, Study, TripOutcome, Verdict, Year,
+    Assumptions, Gap, Ladder, Metrics, Opportunity, Performance, Position, Record, Study, TripOutcome, Verdict, Year,
     compare::what_if, gap::LadderInputs,
 };
 use crate::{
@@ -22,6 +22,52 @@ pub struct Real {
     pub outcomes: Vec<TripOutcome>,
     pub gap: Gap,
     pub verdict: Option<Verdict>,
+}
+
+impl Real {
+    /// With the optimum's own performance, which is worked out at the same time.
+    fn beside(
+        optimum: Vec<Position>,
+        record: &Record,
+        study: &Study,
+        opportunity: &Opportunity,
+        assumptions: Assumptions,
+    ) -> (Performance, Self) {
+        let policy = &opportunity.policy;
+        let close = study.close();
+        let year = assumptions.year(study);
+        let measure = |positions: &[Position]| Performance::without_positions(close, positions, year);
+        let positions = record.costed(policy);
+        let in_holes = record.costed_in_holes(policy);
+        let with_other_exits = || {
+            let by_rule = what_if(study, &positions, &opportunity.deadlines, policy, assumptions.exit_rule);
+            let inputs = LadderInputs {
+                study,
+                record,
+                opportunity,
+                real: &positions,
+                what_if: &by_rule,
+                optimal: &optimum,
+                in_holes: &in_holes,
+            };
+            let (what_if, ladder) = rayon::join(|| measure(&by_rule), || Ladder::new(&inputs));
+            (what_if.holding(by_rule), ladder)
+        };
+        let of_optimum = || rayon::join(|| Gap::new(close, &optimum, &positions), || measure(&optimum));
+        let as_traded = || {
+            rayon::join(|| measure(&positions), || TripOutcome::of_all(&record.trips, &positions, study, opportunity))
+        };
+        let ((gap, optimal), ((mut what_if, ladder), (performance, outcomes))) =
+            rayon::join(of_optimum, || rayon::join(with_other_exits, as_traded));
+
+        let optimal = optimal.holding(optimum);
+        let mut performance = performance.holding(positions);
+        performance.add_money_of(&in_holes);
+        what_if.add_money_of(&in_holes);
+        let verdict = ladder.and_then(|ladder| Verdict::new(record, &performance, &optimal, &in_holes, &gap, ladder));
+        let ratio = performance.metrics.over(&optimal.metrics);
+        (optimal, Self { ratio, performance, what_if, outcomes, gap, verdict })
+    }
 }
 
 /// Everything that follows a slider at once. The slower figures are in [`EntryStatistics`](super::EntryStatistics).
@@ -45,35 +91,14 @@ impl Review {
         let opportunity = Opportunity::of(&study.series, study.range.clone(), policy, timings);
         let optimum = opportunity.optimum(close, timings);
         let held = vec![Position::between(close, Side::Long, 0..close.len() - 1, &policy)];
-        let perform = |positions| Performance::new(close, positions, year);
         let ((optimal, buy_and_hold), real) = timings.time("metrics", || {
-            let Some(record) = &study.record else { return (rayon::join(|| perform(optimum), || perform(held)), None) };
-            let positions = record.costed(&policy);
-            let by_rule = || what_if(&study, &positions, &opportunity.deadlines, &policy, assumptions.exit_rule);
-            // The gap is one long sweep, so the other threads take what can be shared out.
-            let (gap, (by_rule, outcomes)) = rayon::join(
-                || Gap::new(close, &optimum, &positions),
-                || rayon::join(by_rule, || TripOutcome::of_all(&record.trips, &positions, &study, &opportunity)),
-            );
-            let ((optimal, buy_and_hold), (mut performance, mut what_if)) = rayon::join(
-                || rayon::join(|| perform(optimum), || perform(held)),
-                || rayon::join(|| perform(positions), || perform(by_rule)),
-            );
-            let in_holes = record.costed_in_holes(&policy);
-            performance.add_money_of(&in_holes);
-            what_if.add_money_of(&in_holes);
-            let inputs = LadderInputs {
-                study: &study,
-                record,
-                opportunity: &opportunity,
-                real: &performance,
-                what_if: &what_if,
-                optimal: &optimal,
-                in_holes: &in_holes,
+            let buy_and_hold = || Performance::new(close, held, year);
+            let Some(record) = &study.record else {
+                return (rayon::join(|| Performance::new(close, optimum, year), buy_and_hold), None);
             };
-            let verdict = Verdict::new(&inputs, &gap);
-            let ratio = performance.metrics.over(&optimal.metrics);
-            ((optimal, buy_and_hold), Some(Real { ratio, performance, what_if, outcomes, gap, verdict }))
+            let ((optimal, real), buy_and_hold) =
+                rayon::join(|| Real::beside(optimum, record, &study, &opportunity, assumptions), buy_and_hold);
+            ((optimal, buy_and_hold), Some(real))
         });
         Self { study, rules, assumptions, year, opportunity, optimal, buy_and_hold, real }
     }

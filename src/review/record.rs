@@ -4,6 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use chrono::NaiveDate;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 use statrs::statistics::{Data, Median};
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
     read_ahead::{map_reading_ahead, read_at},
 };
 use crate::{
-    ledger::{AdjustedFill, Ledger, Lot, Trip},
+    ledger::{AdjustedFill, Ledger, Lot},
     market::{Fill, Place, Policy, RangeBar, Series, SeriesBar, Side, TOLERANCE, WallTime, total},
     placing::PlacedLedger,
 };
@@ -21,7 +22,7 @@ use crate::{
 pub struct RoundTrip {
     pub side: Side,
     /// Indices into the record's positions.
-    pub positions: Vec<usize>,
+    pub positions: SmallVec<[usize; 2]>,
     /// Indices into the ledger's fills: the one that began it, its first in the range, and the one that ended it.
     pub first_fill: usize,
     pub entry_fill: usize,
@@ -82,7 +83,7 @@ impl Record {
         let is_in_range =
             |fill: &usize| placed.placements[*fill].place.bar_or_last().is_some_and(|bar| range.contains(&bar.0));
         let is_in_hole = |fill: usize| matches!(placed.placements[fill].place, Place::Hole(_));
-        let mut lots = Vec::new();
+        let mut lots = Vec::with_capacity(ledger.lots.len());
         let mut in_holes = Vec::new();
         let is_earlier = |fill: usize| is_before(placed.placements[fill].place, range.start);
         for lot in &ledger.lots {
@@ -143,7 +144,7 @@ impl Record {
                 Position { cost: policy.cost_at(position.close_price), ..*position }
             }
         };
-        positions.iter().map(costed).collect()
+        positions.par_iter().with_min_len(4096).map(costed).collect()
     }
 
     /// The side and bar of each round trip's first fill.
@@ -261,44 +262,42 @@ fn round_trips(
     first_bar: usize,
 ) -> Vec<RoundTrip> {
     let ledger = &placed.ledger;
-    let mut members = vec![Vec::new(); ledger.trips.len()];
+    let mut members = vec![SmallVec::<[usize; 2]>::new(); ledger.trips.len()];
     for (index, lot) in lots.iter().enumerate() {
         members[lot.trip].push(index);
     }
-    let columns = [&series.bars().open, series.close()];
-    let are_at_open = map_reading_ahead(
-        lots.len(),
-        |lot| read_at(columns, first_bar + positions[lot].open_bar),
-        |lot| is_at_open(lots[lot].opened_by, placed, series),
-    );
-    let round_trip = |((members, trip), stake): ((Vec<usize>, &Trip), f64)| {
-        let first = *members.first()?;
-        let last = *members.last()?;
+    let mut in_order: Vec<usize> = (0..members.len()).filter(|trip| !members[*trip].is_empty()).collect();
+    in_order.sort_by_key(|trip| lots[members[*trip][0]].opened_by);
+    let stakes = ledger.stakes();
+    let round_trip = |place: usize| {
+        let number = in_order[place];
+        let (trip, members) = (&ledger.trips[number], &members[number]);
+        let (first, last) = (members[0], members[members.len() - 1]);
         let quantity = total(members.iter().map(|index| positions[*index].quantity));
         let average = |price: fn(&Position) -> f64| {
             total(members.iter().map(|index| price(&positions[*index]) * (positions[*index].quantity / quantity)))
         };
         let is_carried_in = is_before(placed.placements[lots[first].opened_by].place, first_bar);
         let unit_value = positions[first].open_price * positions[first].multiplier;
-        Some(RoundTrip {
+        RoundTrip {
             side: positions[first].side,
             first_fill: trip.first_fill,
             entry_fill: lots[first].opened_by,
             exit_fill: lots[last].closed_by,
             open_bar: positions[first].opening(),
             close_bar: positions[last].closing(),
-            is_from_open: !is_carried_in && are_at_open[first],
+            is_from_open: !is_carried_in && is_at_open(lots[first].opened_by, placed, series),
             is_carried_in,
             open_price: average(|position| position.open_price),
             close_price: average(|position| position.close_price),
             largest: trip.largest,
-            stake: if is_carried_in { trip.largest * unit_value } else { stake },
-            positions: members,
-        })
+            stake: if is_carried_in { trip.largest * unit_value } else { stakes[number] },
+            positions: members.clone(),
+        }
     };
-    let of_ledger = members.into_par_iter().zip(&ledger.trips).zip(ledger.stakes()).with_min_len(4096);
-    let found: Vec<Option<RoundTrip>> = of_ledger.map(round_trip).collect();
-    let mut trips: Vec<RoundTrip> = found.into_iter().flatten().collect();
-    trips.sort_by_key(|trip| trip.entry_fill);
-    trips
+    let first_read = |place: usize| {
+        let open_bar = positions[members[in_order[place]][0]].open_bar;
+        read_at([&series.bars().open, series.close()], first_bar + open_bar)
+    };
+    map_reading_ahead(in_order.len(), first_read, round_trip)
 }

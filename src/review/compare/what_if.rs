@@ -73,5 +73,9 @@ pub fn what_if(
         })
     };
     let columns = [&series.bars().open, series.high(), series.low(), series.close()];
-    map_reading_ahead(real.len(), |index| read_at(columns, range.start + real[index].open_bar), by_rule)
+    let first_read = |index: usize| {
+        let bar = range.start + real[index].open_bar;
+        read_at(columns, bar) + series.bars().times[bar].0 as f64
+    };
+    map_reading_ahead(real.len(), first_read, by_rule)
 }

@@ -3,7 +3,7 @@
 use crate::{
     market::{RangeBar, Side, described, total},
     review::{
-        Opportunity, Performance, Position, Record, RoundTrip, Study,
+        Opportunity, Position, Record, RoundTrip, Study,
         read_ahead::{map_reading_ahead, read_at},
     },
 };
@@ -37,35 +37,37 @@ pub struct LadderInputs<'a> {
     pub study: &'a Study,
     pub record: &'a Record,
     pub opportunity: &'a Opportunity,
-    pub real: &'a Performance,
-    pub what_if: &'a Performance,
-    pub optimal: &'a Performance,
+    pub real: &'a [Position],
+    pub what_if: &'a [Position],
+    pub optimal: &'a [Position],
     /// Trades with no bars, which count on each of the trader's rungs as they were made.
     pub in_holes: &'a [Position],
 }
 
 impl Ladder {
-    pub fn new(inputs: &LadderInputs, stake: f64) -> Self {
+    /// `None` where the range holds no trade.
+    pub fn new(inputs: &LadderInputs) -> Option<Self> {
+        let stake = inputs.record.stake?;
         let trips = &inputs.record.trips;
         let first_read = |index: usize| {
             let RoundTrip { side, open_bar: RangeBar(bar), .. } = trips[index];
             inputs.opportunity.activity[side].allowed_exits(bar).end as f64 + read_at([inputs.study.close()], bar)
         };
         let best_exits = map_reading_ahead(trips.len(), first_read, |index| with_best_exits(inputs, index));
-        let mut returns: Vec<f64> = inputs.optimal.positions.iter().map(Position::net_return).collect();
+        let mut returns: Vec<f64> = inputs.optimal.iter().map(Position::net_return).collect();
         let optimum_count = returns.len();
         if trips.len() < optimum_count {
             returns.select_nth_unstable_by(trips.len(), |a, b| b.total_cmp(a));
             returns.truncate(trips.len());
         }
         let in_holes = total(inputs.in_holes.iter().map(Position::net_profit));
-        Self {
-            exited_by_policy: total(inputs.what_if.positions.iter().map(Position::net_profit)) + in_holes,
+        Some(Self {
+            exited_by_policy: total(inputs.what_if.iter().map(Position::net_profit)) + in_holes,
             best_exits: total(best_exits) + in_holes,
             best_trades_count: returns.len(),
             best_trades: stake * total(returns),
             optimum_count,
-        }
+        })
     }
 }
 
@@ -80,14 +82,14 @@ fn with_best_exits(inputs: &LadderInputs, number: usize) -> f64 {
         Some(next) if next.entry_fill < exit => later.get(later.partition_point(|other| other.entry_fill < exit)),
         next => next,
     };
-    let next_entry = trip.exit_fill.and_then(following).map(|next| &real.positions[next.positions[0]]);
+    let next_entry = trip.exit_fill.and_then(following).map(|next| &real[next.positions[0]]);
     let profit = |index: &usize| {
-        let position = &real.positions[*index];
+        let position = &real[*index];
         let allowed = opportunity.activity[position.side].allowed_exits(position.open_bar);
         let next_entry = next_entry.filter(|next| allowed.contains(&next.open_bar));
         let end = next_entry.map_or(allowed.end, |next| next.open_bar);
         let mut prices = study.series.close_extent(study.range.start + allowed.start..study.range.start + end);
-        prices = prices.with(what_if.positions[*index].close_price);
+        prices = prices.with(what_if[*index].close_price);
         if let Some(next) = next_entry {
             prices = prices.with(next.open_price);
         }

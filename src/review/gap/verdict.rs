@@ -2,10 +2,9 @@
 
 use statrs::statistics::{Data, Median};
 
-use super::LadderInputs;
 use crate::{
     market::total,
-    review::{Cause, Gap, GapInMoney, Ladder, Position, Rung},
+    review::{Cause, Gap, GapInMoney, Ladder, Performance, Position, Record, Rung},
 };
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -32,12 +31,18 @@ pub struct Verdict {
 
 impl Verdict {
     /// `None` where the range holds no trade.
-    pub fn new(inputs: &LadderInputs, gap: &Gap) -> Option<Self> {
-        let LadderInputs { record, real, optimal, .. } = inputs;
+    pub fn new(
+        record: &Record,
+        real: &Performance,
+        optimal: &Performance,
+        in_holes: &[Position],
+        gap: &Gap,
+        ladder: Ladder,
+    ) -> Option<Self> {
         let stake = record.stake?;
         let open_profit = total(real.positions.iter().filter(|position| position.is_open).map(Position::net_profit));
         let made = real.net_profit + open_profit;
-        let causes = GapInMoney::new(gap, &real.positions, inputs.in_holes, stake);
+        let causes = GapInMoney::new(gap, &real.positions, in_holes, stake);
         let quantities: Vec<f64> = record.trips.iter().map(|trip| trip.largest).collect();
         Some(Self {
             stake,
@@ -49,7 +54,7 @@ impl Verdict {
             fees: causes.get(Cause::Costs),
             round_trips: record.trips.len(),
             usual_quantity: Data::new(quantities).median(),
-            ladder: Ladder::new(inputs, stake),
+            ladder,
             causes,
         })
     }

@@ -45,10 +45,20 @@ pub struct Performance {
 
 impl Performance {
     pub fn new(close: &[f64], positions: Vec<Position>, year: Year) -> Self {
-        let equity = Equity::of(close, &positions);
+        Self::without_positions(close, &positions, year).holding(positions)
+    }
+
+    /// Gives [`Self::without_positions`] those that it was of.
+    pub(in crate::review) fn holding(self, positions: Vec<Position>) -> Self {
+        Self { positions, ..self }
+    }
+
+    /// For positions that other threads are still reading.
+    pub(in crate::review) fn without_positions(close: &[f64], positions: &[Position], year: Year) -> Self {
+        let equity = Equity::of(close, positions);
         let Equity { log_growth, max_drawdown, steps_held, .. } = equity;
         let returns = equity.returns();
-        let trades = Trades::of(&positions);
+        let trades = Trades::of(positions);
         let steps = if returns.is_empty() { Err(Undefined::TooFewBars) } else { Ok(returns.len() as f64) };
         let mean = steps.map(|steps| sum_of(returns, |value| value) / steps);
         let hurdle = year.risk_free / year.bars;
@@ -69,7 +79,7 @@ impl Performance {
         let is_under_a_year = years.is_ok_and(|years| years < NEARLY_A_YEAR);
         let per_year = years.map(|years| (log_growth / if is_under_a_year { 1.0 } else { years }).exp_m1());
         let tail = steps.map(|_| tail_of(returns));
-        let relative_profit = RelativeProfit::of(&profits_per_unit(&positions));
+        let relative_profit = RelativeProfit::of(&profits_per_unit(positions));
         let metrics = Metrics::from_fn(|metric| match metric {
             Metric::TotalReturn => Ok(trades.sum),
             Metric::AverageTrade => trades.average(),
@@ -93,7 +103,7 @@ impl Performance {
         });
         let metrics = metrics.spanning(years.unwrap_or(0.0));
         Self {
-            positions,
+            positions: Vec::new(),
             curve: OnceLock::new(),
             log_growth,
             metrics,
