@@ -194,10 +194,7 @@ fn remove(
     let removed = match (imports, correction, &import.symbol) {
         ([_, ..], None, None) => journal.remove(imports)?,
         ([], Some(number), None) => {
-            let corrections = journal.corrections()?;
-            let found = number.checked_sub(1).and_then(|index| corrections.get(index));
-            journal
-                .withdraw(found.ok_or_else(|| Notice::warning(format!("The journal has no correction {number}.")))?)?;
+            journal.withdraw(number)?;
             vec![format!("correction {number}")]
         }
         ([], None, Some(symbol)) => {

@@ -6,7 +6,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 
 use super::{
     Engine, Loaded,
-    journal::{Addition, add},
+    journal::{Addition, add_in_change},
     rates,
 };
 use crate::{
@@ -16,13 +16,11 @@ use crate::{
         Stored, Tickers, last_final_day,
     },
     import::{DataTable, Origin, Source},
-    journal::{ImportKind, Journal, LibraryIndex, NewPrices},
+    journal::{ChangeId, ImportKind, Journal, LibraryIndex, NewPrices, RECEIPTS},
     ledger::Ledger,
     market::{Class, Currency, DateRange, Fill, Instrument, InstrumentSettings, Interval, Notice, Split},
 };
 
-/// The kind of the journal's documents that say, for each symbol, which dates a source has answered for.
-const RECEIPTS: &str = "download_receipts";
 const YEAR: i64 = 365;
 
 /// What the user may state in place of what the trades call for.
@@ -225,8 +223,9 @@ pub struct Fetcher<'a> {
 }
 
 impl Fetcher<'_> {
-    /// One outcome for each thing that the plan asks for.
+    /// One outcome for each thing that the plan asks for. One undo takes back all that arrived.
     pub fn run(&self, plan: &Plan) -> Vec<Outcome> {
+        let id = ChangeId::random();
         let progress = &self.monitor.progress;
         progress.expect(plan.count());
         let mut outcomes = Vec::new();
@@ -235,8 +234,10 @@ impl Fetcher<'_> {
             for request in requests {
                 self.monitor.begin(request.provider, &request.ticker);
                 let mut outcome = Outcome::new(&request.symbol, request.provider);
-                let result =
-                    client.as_ref().map_err(Failure::clone).and_then(|own| self.get_bars(own, request, &mut outcome));
+                let result = client
+                    .as_ref()
+                    .map_err(Failure::clone)
+                    .and_then(|own| self.get_bars(own, request, id, &mut outcome));
                 if let Err(failure) = result {
                     outcome.fail(&failure);
                     if failure.ends_source() {
@@ -250,7 +251,7 @@ impl Fetcher<'_> {
         if plan.asks_for_rates {
             self.monitor.begin(Provider::Ecb, "");
             let mut outcome = Outcome::new("", Provider::Ecb);
-            if let Err(failure) = self.get_rates(&mut outcome) {
+            if let Err(failure) = self.get_rates(id, &mut outcome) {
                 outcome.fail(&failure);
             }
             outcomes.push(outcome);
@@ -259,7 +260,7 @@ impl Fetcher<'_> {
         outcomes
     }
 
-    fn get_bars(&self, client: &Client, request: &Request, outcome: &mut Outcome) -> Result<(), Failure> {
+    fn get_bars(&self, client: &Client, request: &Request, id: ChangeId, outcome: &mut Outcome) -> Result<(), Failure> {
         let query = request.query(self.needs.now);
         let mut received = Received::default();
         let result = download::bars(client, request.provider, &query, &mut received);
@@ -273,8 +274,11 @@ impl Fetcher<'_> {
         };
         let known_splits = self.needs.stated_splits.get(&request.symbol).map_or(&[][..], Vec::as_slice);
         let keep = || -> Result<usize, Notice> {
-            let prices = NewPrices { symbol: &request.symbol, file: &file, known_splits, change: None };
+            let prices = NewPrices { symbol: &request.symbol, file: &file, known_splits, change: Some(id) };
             let added = self.journal.library().add(&prices)?;
+            if added.changed_library() {
+                self.journal.change(id, |change| change.record_prices(&added))?;
+            }
             let series = &file.series;
             let arrived = Span { from: series.day(series.first()).date(), to: series.day(series.last()).date() };
             let answered = if result.is_ok() { request.dates } else { request.dates.until(arrived.widened(0, -1).to) };
@@ -294,7 +298,7 @@ impl Fetcher<'_> {
         result
     }
 
-    fn get_rates(&self, outcome: &mut Outcome) -> Result<(), Failure> {
+    fn get_rates(&self, id: ChangeId, outcome: &mut Outcome) -> Result<(), Failure> {
         let bytes = download::rates(&Client::new(Provider::Ecb, self.access, self.monitor)?)?;
         let unwritable =
             |error: std::io::Error| Failure::Unusable(format!("it cannot be set down for checking ({error})"));
@@ -313,13 +317,13 @@ impl Fetcher<'_> {
                     earlier.push((DataTable::read(&import).map_or(0, |table| table.rows), import.origin));
                 }
             }
-            add(self.engine, self.journal, &Addition { rates: vec![source], ..Addition::default() })?;
+            add_in_change(self.engine, self.journal, &Addition { rates: vec![source], ..Addition::default() }, id)?;
             // The table only ever grows, so a shorter one has nothing that the new one lacks.
             for (rows, origin) in &earlier {
-                if let Origin::Journal { id, .. } = origin
+                if let Origin::Journal { id: shorter, .. } = origin
                     && *rows < days.len()
                 {
-                    self.journal.remove(&[*id])?;
+                    self.journal.change(id, |change| change.remove_import(*shorter))?;
                 }
             }
             Ok(days.len().saturating_sub(earlier.iter().map(|(rows, _)| *rows).max().unwrap_or(0)))

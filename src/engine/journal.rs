@@ -7,6 +7,7 @@ mod naming;
 mod reading;
 mod sources;
 
+pub(super) use adding::add_in_change;
 pub use adding::{Added, TradesAdded, add};
 pub use addition::{Addition, NewFile};
 pub use by_hand::{NewFill, correct, enter};

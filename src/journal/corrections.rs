@@ -3,10 +3,10 @@
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, ChangeId, Journal, JournalError, documents, notes, plans};
+use super::{Cause, Change, ChangeId, Journal, JournalError, documents, history::Step, notes, plans};
 use crate::{
     import::Origin,
-    market::{Fill, FillKey, Side, WallTime},
+    market::{Fill, FillKey, MINUTE, SECOND, Side, WallTime},
 };
 
 const CORRECTIONS: &str = "corrections";
@@ -49,21 +49,64 @@ impl FillChange {
 pub struct Correction {
     /// As it is after the corrections before this one.
     pub fill: FillKey,
+    /// The key has neither of these, and they tell which row of another export is the same fill.
+    quantity: Option<f64>,
+    offset: Option<i32>,
     pub change: FillChange,
+    /// The fill's place among its twins afterwards, so that it takes the key of no other fill.
+    twin_after: Option<u32>,
 }
 
 impl Correction {
-    /// Where one export has the fill, though perhaps without its account or its time of day.
+    /// `record` holds the fill, and all others.
+    pub fn new(fill: &Fill, change: FillChange, record: &[Fill]) -> Self {
+        let mut correction =
+            Self { fill: fill.key(), quantity: Some(fill.quantity), offset: fill.offset, change, twin_after: None };
+        let key = correction.corrected(fill).key();
+        if key != correction.fill {
+            let twins = record
+                .iter()
+                .filter(|other| other.symbol == key.symbol && FillKey { twin: key.twin, ..other.key() } == key);
+            correction.twin_after = twins.map(|other| other.twin + 1).max();
+        }
+        correction
+    }
+
+    /// The fill that it is about.
+    fn target(&self) -> Fill {
+        Fill { quantity: self.quantity.unwrap_or(f64::NAN), offset: self.offset, ..fill_of(&self.fill) }
+    }
+
+    fn corrected(&self, fill: &Fill) -> Fill {
+        let mut fill = fill.clone();
+        self.change.apply(&mut fill);
+        fill.twin = self.twin_after.unwrap_or(fill.twin);
+        if self.change.time.is_some()
+            && fill.has_clock
+            && let Some((own, meant)) = fill.offset.zip(self.offset)
+        {
+            // This export may keep another clock than the one on which the time was typed.
+            fill.time = fill.time.plus(i64::from(own - meant) * SECOND);
+        }
+        fill
+    }
+
+    /// Where one export has the fill. It takes the rows for one fill that the merging of exports does.
     pub fn place_in(&self, fills: &[Fill]) -> Option<usize> {
+        let target = self.target();
         let is_alike = |fill: &Fill| {
-            fill.side == self.fill.side && (fill.symbol == self.fill.symbol || self.fill.symbol.is_empty())
+            fill.side == target.side
+                && fill.price == target.price
+                && self.quantity.is_none_or(|quantity| quantity == fill.quantity)
+                && (fill.symbol == target.symbol || target.symbol.is_empty())
+                && (fill.account == target.account || fill.account.is_empty() || target.account.is_empty())
         };
-        let exact = fills.iter().position(|fill| is_alike(fill) && fill.key() == self.fill);
-        let spelt_otherwise = |fill: &Fill| {
-            is_alike(fill)
-                && (self.fill.spellings().contains(&fill.key()) || fill.key().spellings().contains(&self.fill))
-        };
-        exact.or_else(|| fills.iter().position(spelt_otherwise))
+        let alike = fills.iter().enumerate().filter(|(_, fill)| is_alike(fill));
+        let ranked = alike.filter_map(|(place, fill)| {
+            let rank = (closeness(fill, &target)?, fill.account != target.account, fill.twin != target.twin);
+            Some((rank, place))
+        });
+        ranked.min().map(|(_, place)| place)
     }
 
     /// Each export that has the fill is corrected, so that they still count it once.
@@ -72,9 +115,67 @@ impl Correction {
         if self.change.is_deleted {
             fills.remove(place);
         } else {
-            self.change.apply(&mut fills[place]);
+            fills[place] = self.corrected(&fills[place]);
             fills.sort_by_key(Fill::instant);
         }
+    }
+}
+
+/// How well two exports agree on a fill's time, from the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Closeness {
+    Exact,
+    /// One has no seconds.
+    Minute,
+    /// One has no time of day.
+    Day,
+}
+
+fn closeness(one: &Fill, other: &Fill) -> Option<Closeness> {
+    let is_minute_of = |cut: &Fill, full: &Fill| cut.time == full.time.plus(-full.time.0.rem_euclid(MINUTE));
+    if one.instant() == other.instant() || one.time == other.time {
+        Some(Closeness::Exact)
+    } else if is_minute_of(one, other) || is_minute_of(other, one) {
+        Some(Closeness::Minute)
+    } else if one.time.day() == other.time.day() && !(one.has_clock && other.has_clock) {
+        Some(Closeness::Day)
+    } else {
+        None
+    }
+}
+
+/// A fill that has this key.
+fn fill_of(key: &FillKey) -> Fill {
+    let time = key.time.parse::<chrono::NaiveDateTime>().ok().and_then(|time| time.and_utc().timestamp_nanos_opt());
+    let time = WallTime(time.unwrap_or_default());
+    Fill {
+        has_clock: time.time_of_day() != 0,
+        account: key.account.clone(),
+        twin: key.twin,
+        ..Fill::new(key.symbol.clone(), time, key.side, 1.0, key.price.parse().ok())
+    }
+}
+
+/// Gives a fill's note and plan to it under its new key.
+pub(super) fn carry_notes(connection: &Connection, from: &FillKey, to: &FillKey) -> Result<(), Cause> {
+    let old = fill_of(from);
+    plans::copy(connection, &old, to)?;
+    notes::edit(connection, |notebook| {
+        // A note that was erased must also replace any that is left under that key from earlier.
+        if notebook.on(&old).is_some() {
+            notebook.write(to.clone(), notebook.of_trip([&old]).unwrap_or_default());
+        }
+    })?;
+    Ok(())
+}
+
+impl Change<'_> {
+    fn rekey(&self, from: FillKey, to: FillKey) -> Result<(), Cause> {
+        if from == to {
+            return Ok(());
+        }
+        carry_notes(self.connection, &from, &to)?;
+        self.record(&Step::Rekeyed { from, to })
     }
 }
 
@@ -96,26 +197,38 @@ impl Journal {
     }
 
     /// The fill's note and plan follow it.
-    pub fn correct(&self, fill: &Fill, change: FillChange) -> Result<(), JournalError> {
-        let mut corrected = fill.clone();
-        change.apply(&mut corrected);
-        self.change(ChangeId::random(), |transaction| {
-            if corrected.key() != fill.key() {
-                plans::copy(transaction.connection, &fill.key(), &corrected.key())?;
-                notes::edit(transaction.connection, |notebook| {
-                    if let Some(note) = notebook.of_trip([fill]) {
-                        notebook.write(corrected.key(), note);
-                    }
-                })?;
-            }
-            let correction = Correction { fill: fill.key(), change };
-            transaction.update(CORRECTIONS, "", |all: &mut Vec<Correction>| all.push(correction))
+    pub fn correct(&self, correction: Correction) -> Result<(), JournalError> {
+        self.change(ChangeId::random(), |change| {
+            change.rekey(correction.fill.clone(), correction.corrected(&correction.target()).key())?;
+            change.update(CORRECTIONS, "", |all: &mut Vec<Correction>| all.push(correction))
         })
     }
 
-    pub fn withdraw(&self, correction: &Correction) -> Result<(), JournalError> {
+    /// Takes out a correction by its number, from 1. Later corrections of the same fill still hold.
+    pub fn withdraw(&self, number: usize) -> Result<(), JournalError> {
+        let lacking = || Cause::Lacks(format!("correction {number}"));
+        if !self.path().exists() {
+            return Err(self.database.error(lacking()));
+        }
         self.change(ChangeId::random(), |change| {
-            change.update(CORRECTIONS, "", |all: &mut Vec<Correction>| all.retain(|own| own != correction))
+            let mut all = read(change.connection)?;
+            let place = number.checked_sub(1).filter(|place| *place < all.len()).ok_or_else(lacking)?;
+            let withdrawn = all.remove(place);
+            if !withdrawn.change.is_deleted {
+                // The fill as it was with that correction, and as it is without.
+                let mut without = withdrawn.target();
+                let mut with = withdrawn.corrected(&without);
+                for later in &mut all[place..] {
+                    if later.fill == with.key() && later.quantity == Some(with.quantity) {
+                        with = later.corrected(&with);
+                        later.fill = without.key();
+                        later.quantity = Some(without.quantity);
+                        without = later.corrected(&without);
+                    }
+                }
+                change.rekey(with.key(), without.key())?;
+            }
+            change.update(CORRECTIONS, "", |kept: &mut Vec<Correction>| *kept = all)
         })
     }
 }

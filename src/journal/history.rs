@@ -1,11 +1,11 @@
-//! Changes to the record of trades and prices, and undoing them.
+//! Changes to the record of trades and prices, with the steps by which they can be undone.
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{Cause, ChangeId, Journal, JournalError, PriceLibrary, PricesAdded, database::check_pages, documents};
-use crate::market::{Interval, Notice};
+use super::{Cause, ChangeId, Journal, JournalError, PricesAdded, database::check_pages, documents};
+use crate::market::{FillKey, Interval, Notice};
 
 /// So many changes can be undone. A removed import's bytes are erased once its removal cannot be.
 const MOST_CHANGES: i64 = 20;
@@ -13,11 +13,35 @@ const MOST_CHANGES: i64 = 20;
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Step {
-    Added { id: i64, name: String },
-    Removed { id: i64, name: String },
-    ReadAgain { id: i64, name: String, settings_before: String },
-    Document { kind: String, key: String, before: Option<Value>, after: Value },
-    Prices { symbol: String, interval: String, was_new: bool },
+    Added {
+        id: i64,
+        name: String,
+    },
+    Removed {
+        id: i64,
+        name: String,
+    },
+    ReadAgain {
+        id: i64,
+        name: String,
+        settings_before: String,
+    },
+    Document {
+        kind: String,
+        key: String,
+        before: Option<Value>,
+        after: Value,
+    },
+    Prices {
+        symbol: String,
+        interval: String,
+        was_new: bool,
+    },
+    /// A correction gave a fill another key.
+    Rekeyed {
+        from: FillKey,
+        to: FillKey,
+    },
 }
 
 /// One transaction, whose steps can be undone.
@@ -50,11 +74,21 @@ impl Change<'_> {
 
     /// Notes what the library did under this change's id.
     pub fn record_prices(&self, added: &PricesAdded) -> Result<(), Cause> {
-        self.record_series(&added.symbol, added.interval, added.is_first)
+        for interval in &added.other_intervals {
+            self.record_series(&added.symbol, *interval, false)?;
+        }
+        if added.has_changed { self.record_series(&added.symbol, added.interval, added.is_first) } else { Ok(()) }
     }
 
+    /// A change has one step for each series: its first, which knows whether the library had it before.
     fn record_series(&self, symbol: &str, interval: Interval, was_new: bool) -> Result<(), Cause> {
-        self.record(&Step::Prices { symbol: symbol.into(), interval: interval.to_string(), was_new })
+        let interval = interval.to_string();
+        let query = "SELECT EXISTS (SELECT 1 FROM history WHERE change = ?
+            AND json_extract(step, '$.prices.symbol') = ? AND json_extract(step, '$.prices.interval') = ?)";
+        if self.connection.query_row(query, params![self.id.0, symbol, interval], |row| row.get(0))? {
+            return Ok(());
+        }
+        self.record(&Step::Prices { symbol: symbol.into(), interval, was_new })
     }
 }
 
@@ -84,69 +118,12 @@ impl Journal {
         }
         Ok(stored.into_iter().map(|series| series.interval).collect())
     }
-
-    /// Takes back the last change, and says what that did. It says nothing where there is none.
-    pub fn undo(&self) -> Result<Vec<Notice>, JournalError> {
-        if !self.path().exists() {
-            return Ok(Vec::new());
-        }
-        self.database.write(|connection| {
-            let latest = "SELECT change FROM history ORDER BY id DESC LIMIT 1";
-            let Some(id) = connection.query_row(latest, [], |row| row.get(0)).optional()? else {
-                return Ok(Vec::new());
-            };
-            let mut statement = connection.prepare("SELECT step FROM history WHERE change = ? ORDER BY id DESC")?;
-            let steps: Vec<String> = statement.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?;
-            let mut notices = Vec::new();
-            for step in steps {
-                notices.push(undo_step(connection, &self.library(), ChangeId(id), serde_json::from_str(&step)?)?);
-            }
-            connection.execute("DELETE FROM history WHERE change = ?", [id])?;
-            Ok(notices)
-        })
-    }
 }
 
-fn erase_import(connection: &Connection, id: i64) -> Result<(), Cause> {
+pub(super) fn erase_import(connection: &Connection, id: i64) -> Result<(), Cause> {
     connection.execute("DELETE FROM imports WHERE id = ?", [id])?;
     connection.execute("DELETE FROM originals WHERE id = ?", [id])?;
     Ok(())
-}
-
-fn undo_step(connection: &Connection, library: &PriceLibrary, change: ChangeId, step: Step) -> Result<Notice, Cause> {
-    let done = match step {
-        Step::Added { id, name } => {
-            erase_import(connection, id)?;
-            format!("{name} is no longer in the journal.")
-        }
-        Step::Removed { id, name } => {
-            connection.execute("UPDATE imports SET is_removed = 0 WHERE id = ?", [id])?;
-            format!("{name} is back in the journal.")
-        }
-        Step::ReadAgain { id, name, settings_before } => {
-            connection.execute("UPDATE imports SET settings = ? WHERE id = ?", params![settings_before, id])?;
-            format!("{name} is read with its earlier answers.")
-        }
-        Step::Document { kind, key, before, after } => {
-            if documents::get(connection, &kind, &key)? != Some(after) {
-                return Ok(Notice::warning(format!("The journal keeps its {kind}, which changed again since.")));
-            }
-            match before {
-                Some(before) => documents::put(connection, &kind, &key, &before)?,
-                None => documents::delete(connection, &kind, &key)?,
-            }
-            format!("The change to the {kind} is undone.")
-        }
-        Step::Prices { symbol, interval, was_new } => {
-            if !library.undo(&symbol, &interval, was_new, change)? {
-                let text =
-                    format!("The {interval} prices of {symbol} stay, since the library has changed again since.");
-                return Ok(Notice::warning(text));
-            }
-            format!("The {interval} prices of {symbol} are as they were before.")
-        }
-    };
-    Ok(Notice::remark(done))
 }
 
 fn forget_old_changes(connection: &Connection) -> Result<(), Cause> {

@@ -130,7 +130,7 @@ impl Change<'_> {
         self.record(&Step::ReadAgain { id, name, settings_before })
     }
 
-    fn remove_import(&self, id: i64) -> Result<String, Cause> {
+    pub fn remove_import(&self, id: i64) -> Result<String, Cause> {
         let (name, _) = self.name_and_settings(id)?;
         self.connection.execute("UPDATE imports SET is_removed = 1 WHERE id = ?", [id])?;
         self.record(&Step::Removed { id, name: name.clone() }).map(|()| name)

@@ -18,6 +18,7 @@ mod plans;
 mod prices;
 mod store;
 mod trip_fills;
+mod undo;
 
 pub use answers::{AccountAnswers, Layout};
 pub use archive::Archive;
@@ -32,3 +33,4 @@ pub use plans::{DefaultPlan, Plan, Plans};
 pub use prices::{Coverage, LibraryIndex, NewPrices, PriceLibrary, PricesAdded, StoredSeries};
 pub use store::Journal;
 pub use trip_fills::fills_by_trip;
+pub use undo::RECEIPTS;

@@ -2,7 +2,10 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use crate::import::{Origin, names_symbol};
+use crate::{
+    import::{Origin, names_symbol},
+    market::SymbolDetails,
+};
 
 /// Names of files or of series, by each run of their words.
 #[derive(Debug, Default)]
@@ -37,7 +40,9 @@ impl NameIndex {
         let mut runs: Vec<String> = [symbol, listed, root].map(|part| Origin::words_of(part).concat()).into();
         runs.dedup();
         let places = runs.iter().filter_map(|run| self.by_run.get(run)).flatten();
-        places.filter_map(|place| Some((*place, names_symbol(&self.names[*place], symbol)?))).collect()
+        let named = places.filter_map(|place| Some((*place, names_symbol(&self.names[*place], symbol)?)));
+        let is_other = |name: &str| name != symbol && SymbolDetails::of(name).contradicts(&SymbolDetails::of(symbol));
+        named.filter(|(place, _)| !is_other(&self.names[*place])).collect()
     }
 
     /// The place of the name that most surely names an instrument, by any of its symbols; the shortest on a tie.

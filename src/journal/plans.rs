@@ -68,9 +68,9 @@ pub(super) fn read(connection: &Connection) -> Result<Plans, Cause> {
     Ok(plans)
 }
 
-pub(super) fn copy(connection: &Connection, from: &FillKey, to: &FillKey) -> Result<(), Cause> {
-    match documents::get::<Plan>(connection, PLAN, &serde_json::to_string(from)?)? {
-        Some(plan) => documents::put(connection, PLAN, &serde_json::to_string(to)?, &plan),
+pub(super) fn copy(connection: &Connection, from: &Fill, to: &FillKey) -> Result<(), Cause> {
+    match read(connection)?.of_trip([from]) {
+        Some((_, plan)) => documents::put(connection, PLAN, &serde_json::to_string(to)?, &plan),
         None => Ok(()),
     }
 }

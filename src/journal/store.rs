@@ -39,6 +39,11 @@ impl Journal {
         Self::in_folder(path.parent().unwrap_or(path))
     }
 
+    /// The journal whose library this is.
+    pub fn of_library(library: &PriceLibrary) -> Self {
+        Self::at(library.folder())
+    }
+
     pub fn path(&self) -> &Path {
         self.database.path()
     }

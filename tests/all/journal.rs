@@ -1,5 +1,6 @@
 //! The journal and the price library.
 
+mod corrections;
 mod failures;
 mod notes;
 mod prices;
@@ -202,4 +203,24 @@ fn a_journal_without_symbols_uses_the_only_prices() {
     assert_eq!(json(&folder, "journal add sse_600519_2021.csv")["prices"][0]["symbol"], json!("SSE_600519"));
     assert_eq!(json(&folder, "review --symbol 600519")["real"]["net_profit"], json!(3.0));
     assert_eq!(json(&folder, "account")["total"]["open_profit"], json!(2.0));
+}
+
+#[test]
+fn an_opening_holding_does_not_count_beside_earlier_fills() {
+    let folder = with_exports();
+    output(&folder, "journal add early.csv");
+    assert!(run(&folder, "journal add late.csv --opening-holding AAA:10").2.contains("opening holding"));
+    assert_eq!(net_profit(&folder), json!(26.0));
+}
+
+#[test]
+fn a_file_that_is_added_again_keeps_its_own_answers() {
+    let folder = Folder::new();
+    folder.write("one.csv", format!("{HEADER}03/04/2021,AAA,buy,1,10,0\n"));
+    folder.write("two.csv", format!("{HEADER}05/06/2021,BBB,buy,1,10,0\n"));
+    output(&folder, "journal add one.csv --date-order dmy");
+    output(&folder, "journal add two.csv --date-order mdy");
+    let before = output(&folder, "journal export");
+    output(&folder, "journal add one.csv two.csv");
+    assert_eq!(output(&folder, "journal export"), before);
 }

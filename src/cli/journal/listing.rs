@@ -76,7 +76,7 @@ fn import_row(import: &Import) -> Vec<Cell> {
     ]
 }
 
-fn correction_row((index, Correction { fill, change }): (usize, &Correction)) -> Vec<Cell> {
+fn correction_row((index, Correction { fill, change, .. }): (usize, &Correction)) -> Vec<Cell> {
     let FillChange { is_deleted, time, side, quantity, price, fee } = change;
     let changes = [
         is_deleted.then(|| "deleted".to_string()),

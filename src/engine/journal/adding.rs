@@ -14,7 +14,7 @@ use crate::{
         file_cache::{name_fills, names_no_symbol},
         rates,
     },
-    import::{Answers, Imported, MergedTrades, Origin, PriceFile, Source, TradeFile},
+    import::{Answers, Imported, MergedTrades, PriceFile, Source, TradeFile},
     journal::{AccountAnswers, ChangeId, Contents, ImportKind, Journal, NewImport, NewPrices, PricesAdded},
     market::{DAY, DateRange, Fill, Instruments, Notice, format::counted},
 };
@@ -53,13 +53,19 @@ impl Added {
                 check(file)
             ));
         }
-        for PricesAdded { symbol, interval, new, already_there, revised, .. } in &self.prices {
+        for PricesAdded { symbol, interval, new, already_there, revised, roll, .. } in &self.prices {
             let revised =
                 if *revised > 0 { format!(", of which {revised} now have another close") } else { String::new() };
             lines.push(format!(
                 "{symbol} {interval}: {}, {already_there} already there{revised}.",
                 counted(*new, "new bar")
             ));
+            if let Some(points) = roll {
+                let points = (points * 1e8).round() / 1e8;
+                lines.push(format!(
+                    "{symbol} has rolled, so its older prices were moved by {points:+} to meet the newer."
+                ));
+            }
         }
         lines.extend(self.rates.iter().map(|name| format!("{name}: exchange rates.")));
         if self.notes > 0 {
@@ -71,6 +77,16 @@ impl Added {
 
 /// All files are read first, and if one that was named cannot be, nothing is added. One undo takes it all back.
 pub fn add(engine: &Engine, journal: &Journal, addition: &Addition) -> Result<Added, Notice> {
+    add_in_change(engine, journal, addition, ChangeId::random())
+}
+
+/// As a part of a larger change.
+pub(in crate::engine) fn add_in_change(
+    engine: &Engine,
+    journal: &Journal,
+    addition: &Addition,
+    id: ChangeId,
+) -> Result<Added, Notice> {
     let mut added = Added { notes: addition.notes.count(), ..Added::default() };
     let mut rate_files = addition.rates.clone();
     let files = read_all(engine, journal, addition, &mut rate_files, &mut added.notices)?;
@@ -92,7 +108,7 @@ pub fn add(engine: &Engine, journal: &Journal, addition: &Addition) -> Result<Ad
     for (place, (source, file)) in new_trades.iter_mut().enumerate().filter(|(_, (_, file))| names_no_symbol(file)) {
         let mut answers = journal.answers()?;
         answers.overlay(&addition.answers);
-        source.settings.symbol = source.settings.symbol.take().or(earlier_symbol(journal, source)?);
+
         if let Some(symbol) = naming::symbol_of_export(source, file, &symbols, &record, &answers.instruments)? {
             let mut named = engine.importer.trades(source)?;
             name_fills(&mut named.fills, &symbol);
@@ -101,7 +117,9 @@ pub fn add(engine: &Engine, journal: &Journal, addition: &Addition) -> Result<Ad
             record[kept_count + place] = Arc::new(named);
         }
     }
-    let answers = named_answers(&addition.answers, &record, kept_count, &symbols)?;
+    let mut answers = named_answers(&addition.answers, &record, kept_count, &symbols)?;
+    let (kept, new) = record.split_at(kept_count);
+    added.notices.extend(forget_outdated_holdings(&mut answers, new, kept));
 
     let mut imports = Vec::new();
     for (source, file) in &new_trades {
@@ -112,13 +130,12 @@ pub fn add(engine: &Engine, journal: &Journal, addition: &Addition) -> Result<Ad
         imports.push(new_import(source, ImportKind::Rates, &[])?);
         added.rates.push(source.origin.name());
     }
-    let id = ChangeId::random();
     let ids: Vec<i64> = journal.change(id, |change| {
-        for file in &files {
-            change.remember(&file.layout)?;
+        for layout in files.iter().filter_map(|file| file.layout.as_ref()) {
+            change.remember(layout)?;
         }
         change.edit_answers(|own| {
-            added.notices.extend(forget_outdated_holdings(own, &record[..kept_count], &record[kept_count..]));
+            added.notices.extend(forget_outdated_holdings(own, kept, new));
             own.overlay(&answers);
         })?;
         change.merge_notes(&addition.notes)?;
@@ -146,6 +163,7 @@ fn read_all(
     rate_files: &mut Vec<Source>,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<ReadFile>, Notice> {
+    let imports = journal.imports()?;
     let layouts = journal.layouts()?;
     let (of_ecb, others): (Vec<_>, Vec<_>) =
         addition.files.iter().partition(|file| Source::file(&file.path).origin.stem().starts_with("eurofxref"));
@@ -155,7 +173,8 @@ fn read_all(
             "The library keeps the prices that were traded, so adjusted closes cannot be added.",
         ));
     }
-    let results: Vec<_> = others.par_iter().map(|file| reading::read(&engine.importer, file, &layouts)).collect();
+    let results: Vec<_> =
+        others.par_iter().map(|file| reading::read(&engine.importer, file, &imports, &layouts)).collect();
     let mut files = Vec::new();
     for (file, result) in others.into_iter().zip(results) {
         match result {
@@ -195,16 +214,6 @@ fn kept_trades(engine: &Engine, journal: &Journal, notices: &mut Vec<Notice>) ->
     Ok(files)
 }
 
-/// The symbol under which the same bytes are kept already.
-fn earlier_symbol(journal: &Journal, source: &Source) -> Result<Option<String>, Notice> {
-    let checksum = Origin::checksum(&new_import(source, ImportKind::Trades, &[])?.bytes);
-    Ok(journal
-        .imports()?
-        .into_iter()
-        .find(|import| import.checksum == checksum)
-        .and_then(|import| import.settings.symbol))
-}
-
 fn new_import(source: &Source, kind: ImportKind, fills: &[Fill]) -> Result<NewImport, Notice> {
     let name = source.origin.name();
     let bytes = source.origin.path().map(std::fs::read).and_then(Result::ok).filter(|bytes| !bytes.is_empty());
@@ -237,7 +246,7 @@ fn named_answers(
         let new = MergedTrades::new(record[kept_count..].into(), Answers::default());
         let mut symbols: Vec<&str> = new.symbols().collect();
         if symbols.is_empty() {
-            symbols.extend(price_symbols.iter().flatten().map(String::as_str));
+            symbols.extend(price_symbols.iter().flatten().map(|own| naming::traded_as(own, &all).unwrap_or(own)));
             symbols.dedup();
         }
         let [symbol] = symbols[..] else {
@@ -256,8 +265,8 @@ fn named_answers(
 /// An opening holding is what came before a symbol's first fill, so an earlier export would count it twice.
 fn forget_outdated_holdings(
     answers: &mut AccountAnswers,
-    kept: &[Arc<TradeFile>],
-    new: &[Arc<TradeFile>],
+    given_with: &[Arc<TradeFile>],
+    others: &[Arc<TradeFile>],
 ) -> Vec<Notice> {
     let first_day = |files: &[Arc<TradeFile>], symbol: &str| {
         let firsts = files.iter().filter_map(|file| file.fills.iter().find(|fill| &*fill.symbol == symbol));
@@ -265,10 +274,11 @@ fn forget_outdated_holdings(
     };
     let mut notices = Vec::new();
     for (symbol, _) in answers.instruments.clone().iter().filter(|(_, settings)| settings.opening_holding != 0.0) {
-        if first_day(new, symbol).zip(first_day(kept, symbol)).is_some_and(|(new, kept)| new < kept) {
+        if first_day(others, symbol).zip(first_day(given_with, symbol)).is_some_and(|(other, own)| other < own) {
             answers.instruments.edit(symbol, |settings| settings.opening_holding = 0.0);
             let text = format!(
-                "The fills of {symbol} now start earlier, so the opening holding given before no longer applies."
+                "The journal has earlier fills of {symbol} than those that its opening holding was given with, so that \
+                 no longer applies. `hindsight journal add --opening-holding {symbol}:N` states what was held before them all."
             );
             notices.push(Notice::warning(text));
         }
@@ -316,8 +326,10 @@ fn add_prices<'a>(
                     source.origin.name()
                 )));
             }
-            let traded = trades.find_symbol(&symbol).map_or(symbol.to_uppercase(), String::from);
-            let known_splits = &[instruments.get(&traded).splits.as_slice(), trades.splits_of(&traded)].concat();
+            let traded = naming::traded_as(&symbol, trades).unwrap_or(&symbol);
+            let mut stated = instruments.get(traded);
+            stated.overlay(&instruments.get(&symbol.to_uppercase()));
+            let known_splits = &[stated.splits.as_slice(), trades.splits_of(traded)].concat();
             library.add(&NewPrices { symbol: &symbol, file, known_splits, change: Some(id) })
         });
         match result {
@@ -325,10 +337,7 @@ fn add_prices<'a>(
             Err(refusal) => added.refusals.push(refusal),
         }
     }
-    // One step for each series, and the first of them knows whether the library had it before.
-    let mut changed: Vec<&PricesAdded> = added.prices.iter().filter(|prices| prices.has_changed).collect();
-    changed.sort_by_key(|prices| (prices.symbol.as_str(), prices.interval));
-    changed.dedup_by_key(|prices| (prices.symbol.as_str(), prices.interval));
+    let changed: Vec<&PricesAdded> = added.prices.iter().filter(|prices| prices.changed_library()).collect();
     if !changed.is_empty()
         && let Err(error) =
             journal.change(id, |change| changed.iter().try_for_each(|prices| change.record_prices(prices)))

@@ -19,6 +19,8 @@ pub struct NewFile {
     pub as_trades: Settings,
     /// It was found in a folder, and is passed over if it cannot be read.
     pub is_optional: bool,
+    /// The program wrote it, so it neither takes nor leaves answers for files with the same headers.
+    pub is_by_hand: bool,
 }
 
 impl NewFile {

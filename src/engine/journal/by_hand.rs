@@ -5,7 +5,7 @@
 use super::{Added, Addition, NewFile, add};
 use crate::{
     engine::{Engine, Inputs, Loaded},
-    import::{Kind, MergedTrades, Settings},
+    import::{Kind, MergedTrades, Settings, TradeFile},
     journal::{Correction, FillChange, Journal},
     market::{Decimal, Fill, Notice, Side, WallTime},
     progress::Timings,
@@ -31,7 +31,8 @@ pub fn enter(engine: &Engine, journal: &Journal, new: &NewFill) -> Result<Added,
     if !is_valid || new.symbol.trim().is_empty() {
         return Err(Notice::warning("A fill needs a symbol, a quantity above zero and a price."));
     }
-    let trades = Loaded::new(engine, &Inputs::of_journal(journal)?, &Timings::default()).whole()?.trades;
+    let Loaded { inputs, trades, .. } =
+        Loaded::new(engine, &Inputs::of_journal(journal)?, &Timings::default()).whole()?;
     let symbol = trades.find_symbol(&new.symbol).unwrap_or(new.symbol.trim());
     if let contracts @ [_, _, ..] = trades.contracts(symbol).as_slice() {
         return Err(Notice::warning(format!("{symbol} has several contracts. Name one of {}.", contracts.join(", "))));
@@ -41,7 +42,31 @@ pub fn enter(engine: &Engine, journal: &Journal, new: &NewFill) -> Result<Added,
     let nearest = neighbours.iter().min_by_key(|fill| fill.time.0.abs_diff(new.time.0));
     let account = account_of(new, neighbours)?;
     let has_clock = new.time.time_of_day() != 0;
-    let offset = nearest.and_then(|fill| fill.offset).filter(|_| has_clock).and_then(chrono::FixedOffset::east_opt);
+    // The clocks may have changed since the nearest fill, so its export's zone is better than its offset.
+    let has_nearest = |file: &TradeFile| {
+        nearest.is_some_and(|nearest| {
+            file.fills.iter().any(|fill| fill.time == nearest.time && fill.symbol == nearest.symbol)
+        })
+    };
+    let export = trades.files.iter().position(|file| has_nearest(file));
+    let zone = export.and_then(|place| inputs.trades[place].settings.zone.clone()).filter(|_| has_clock);
+    let offset = nearest.and_then(|fill| fill.offset).filter(|_| has_clock);
+    let offset = zone.as_ref().map(|zone| zone.offset_at(zone.instant(new.time))).or(offset);
+    let entered = Fill {
+        has_clock,
+        offset,
+        account: account.as_str().into(),
+        ..Fill::new(symbol.into(), new.time, new.side, new.quantity, Some(new.price))
+    };
+    let corrections = journal.corrections()?;
+    if let Some(place) = corrections.iter().position(|own| own.place_in(std::slice::from_ref(&entered)).is_some()) {
+        let number = place + 1;
+        return Err(Notice::warning(format!(
+            "Correction {number} is of just such a fill, and would change this one too. Take it out with \
+             `hindsight journal remove --correction {number}`, which brings that fill back."
+        )));
+    }
+    let offset = offset.and_then(chrono::FixedOffset::east_opt);
     let of_symbol = nearest.filter(|_| !own.is_empty());
     let mut cells = vec![
         ("time", new.time.iso(has_clock) + &offset.map(|offset| offset.to_string()).unwrap_or_default()),
@@ -66,8 +91,8 @@ pub fn enter(engine: &Engine, journal: &Journal, new: &NewFill) -> Result<Added,
         Ok((folder, path))
     };
     let (_folder, path) = write().map_err(|error| Notice::warning(format!("The fill cannot be written: {error}.")))?;
-    let settings = Settings { decimal: Some(Decimal::Point), ..Settings::default() };
-    let file = NewFile { kind: Some(Kind::Trades), as_trades: settings, ..NewFile::at(path) };
+    let settings = Settings { decimal: Some(Decimal::Point), zone, ..Settings::default() };
+    let file = NewFile { kind: Some(Kind::Trades), as_trades: settings, is_by_hand: true, ..NewFile::at(path) };
     add(engine, journal, &Addition { files: vec![file], ..Addition::default() })
 }
 
@@ -77,12 +102,12 @@ pub fn correct(journal: &Journal, trades: &MergedTrades, fill: &Fill, change: Fi
     if !is_finite || change.quantity.is_some_and(|quantity| quantity <= 0.0) {
         return Err(Notice::warning("A fill needs a quantity above zero, and numbers for its price and its fee."));
     }
-    let correction = Correction { fill: fill.key(), change };
+    let correction = Correction::new(fill, change, &trades.fills);
     if !trades.files.iter().any(|file| correction.place_in(&file.fills).is_some()) {
         let text = "No export has this fill as a row: it stands for a transfer, an expiry or the like, and cannot be corrected.";
         return Err(Notice::warning(text));
     }
-    Ok(journal.correct(fill, correction.change)?)
+    Ok(journal.correct(correction)?)
 }
 
 fn account_of(new: &NewFill, neighbours: &[Fill]) -> Result<String, Notice> {

@@ -4,9 +4,9 @@ use std::{collections::HashMap, sync::Arc};
 
 use crate::{
     engine::file_cache::names_no_symbol,
-    import::{Answers, MergedTrades, PriceFile, Source, TradeFile},
+    import::{Answers, MergedTrades, PriceFile, Source, TradeFile, names_symbol},
     journal::{LibraryIndex, NameIndex},
-    market::{Class, Fix, Instrument, Instruments, Interval, Notice},
+    market::{Class, Fix, Future, Instrument, Instruments, Interval, Notice, SymbolDetails},
 };
 
 /// Words of a file's name that tell what it holds, and not of which instrument.
@@ -49,6 +49,14 @@ fn is_general(word: &str) -> bool {
 
 /// What is left of a file's name without its dates, its interval and its general words: `nvda_daily (2)` is `nvda`.
 fn plain_name(stem: &str) -> String {
+    // NinjaTrader's `ES 03-24.Last` names a contract, and no date.
+    let mut parts = stem.split([' ', '_', '.']);
+    if let Some(root) = parts.next().filter(|root| Future::with_root(&root.to_uppercase()).is_some())
+        && let Some(term) = parts.next().filter(|term| term.contains('-'))
+        && SymbolDetails::of(&format!("{root} {term}")).delivery.is_some()
+    {
+        return format!("{root} {term}");
+    }
     let mut words: Vec<&str> = stem.split(['_', ' ', ',', '(', ')']).filter(|word| !word.is_empty()).collect();
     let is_number = |word: &str| word.chars().all(|c| c.is_ascii_digit() || c == '-');
     // A ticker may be a number, as in Tokyo and Shanghai. After the first word, 2024 and 202401 are dates.
@@ -86,6 +94,10 @@ pub(super) fn symbols_of(
     let mut named: HashMap<usize, (usize, &str)> = HashMap::new();
     for (name, symbol) in known {
         for (place, sureness) in index.naming(name) {
+            // Joined to those of SHOP, the prices of SHOP.TO would replace them.
+            if SymbolDetails::of(&plain_names[place]).says_more_than(&SymbolDetails::of(name)) {
+                continue;
+            }
             let surest = named.entry(place).or_insert((sureness, symbol));
             *surest = (sureness, symbol).max(*surest);
         }
@@ -103,6 +115,16 @@ pub(super) fn symbols_of(
         if symbol.is_empty() { Err(unnamed()) } else { Ok(symbol) }
     };
     files.iter().enumerate().map(symbol_of).collect()
+}
+
+/// The traded symbol that prices of this name serve. The name may hold more than the symbol, as `VOD.L` does.
+pub(super) fn traded_as<'a>(name: &str, trades: &'a MergedTrades) -> Option<&'a str> {
+    trades.find_symbol(name).or_else(|| {
+        let is_named = |symbol: &&str| {
+            names_symbol(name, symbol).is_some() && !SymbolDetails::of(name).contradicts(&SymbolDetails::of(symbol))
+        };
+        trades.symbols().filter(|symbol| !symbol.is_empty()).find(is_named)
+    })
 }
 
 /// The symbol for an export that names none: the user's, or that of the only prices that come with it. It may stay

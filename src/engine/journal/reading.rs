@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::NewFile;
 use crate::{
-    import::{Fault, ImportError, Imported, Importer, Inspection, Kind, Settings, Source},
-    journal::Layout,
+    import::{Fault, ImportError, Imported, Importer, Inspection, Kind, Origin, Settings, Source},
+    journal::{Import, ImportKind, Layout},
     market::Notice,
 };
 
@@ -16,7 +16,8 @@ pub(super) struct ReadFile {
     pub source: Source,
     /// Its trades, or the prices of each of its symbols.
     pub contents: Vec<Imported>,
-    pub layout: Layout,
+    /// The answers that later files are to take.
+    pub layout: Option<Layout>,
     pub remark: Option<Notice>,
 }
 
@@ -85,10 +86,34 @@ fn with_earlier_answers(importer: &Importer, file: &NewFile, first: &Attempt, la
     })
 }
 
-pub(super) fn read(importer: &Importer, file: &NewFile, layouts: &[Layout]) -> Result<ReadFile, ImportError> {
+/// The export that the journal keeps already with the same bytes.
+fn kept_as<'a>(file: &NewFile, first: &Attempt, imports: &'a [Import]) -> Option<&'a Import> {
+    if imports.is_empty() || first.kind() == Some(Kind::Prices) && first.is_readable() {
+        return None;
+    }
+    let checksum = Origin::checksum(&std::fs::read(&file.path).ok()?);
+    imports.iter().find(|import| import.kind == ImportKind::Trades && import.checksum == checksum)
+}
+
+pub(super) fn read(
+    importer: &Importer,
+    file: &NewFile,
+    imports: &[Import],
+    layouts: &[Layout],
+) -> Result<ReadFile, ImportError> {
     let mut attempt = with_own_answers(importer, file);
     let mut remark = None;
-    if let Some(again) = with_earlier_answers(importer, file, &attempt, layouts) {
+    let mut serves_later_files = !file.is_by_hand;
+    if let Some(kept) = kept_as(file, &attempt, imports) {
+        // It keeps its own answers, whatever has been said since about another file with its headers.
+        let settings = file.as_trades.or(&kept.settings);
+        serves_later_files &= file.as_trades != Settings::default();
+        if settings != attempt.source.settings {
+            attempt = Attempt::new(importer, file, settings);
+        }
+    } else if !file.is_by_hand
+        && let Some(again) = with_earlier_answers(importer, file, &attempt, layouts)
+    {
         attempt = again;
         let name = attempt.source.origin.name();
         remark = Some(Notice::remark(format!("{name} was read with the answers given earlier for the same headers.")));
@@ -104,6 +129,7 @@ pub(super) fn read(importer: &Importer, file: &NewFile, layouts: &[Layout]) -> R
         Some(symbols) => symbols.par_iter().map(of_symbol).collect::<Result<_, ImportError>>()?,
         None => vec![attempt.inspection.result.clone()?],
     };
-    let layout = Layout::new(attempt.headers().cloned().unwrap_or_default(), &attempt.source.settings);
+    let headers = attempt.headers().cloned().unwrap_or_default();
+    let layout = serves_later_files.then(|| Layout::new(headers, &attempt.source.settings));
     Ok(ReadFile { source: attempt.source, contents, layout, remark })
 }

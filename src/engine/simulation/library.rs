@@ -1,16 +1,14 @@
 //! One strategy on every symbol of the price library, each with an account of its own.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use crate::{
-    engine::PolicyChoice,
-    journal::{PriceLibrary, StoredSeries},
-    market::{DateRange, Interval, Notice, Series, format::excerpt},
+    engine::{Engine, Inputs, Loaded, PolicyChoice},
+    journal::{Journal, PriceLibrary, StoredSeries},
+    market::{DateRange, Instruments, Interval, Notice, format::excerpt},
     progress::{Halt, Progress, Timings},
-    research::strategies::{Backtest, Figures, Now, RuleSweep, StrategyConfig},
-    review::{Assumptions, Study},
+    research::strategies::{Backtest, Figures, Now, RuleSweep, StrategyConfig, unbound_terms},
+    review::Assumptions,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,18 +52,21 @@ pub struct LibraryRun {
 
 impl LibraryRun {
     pub fn new(library: &PriceLibrary, request: &LibraryRequest, progress: &Progress) -> Result<Self, Halt> {
-        if let Some(fault) = request.config.fault() {
-            return Err(Notice::warning(fault).into());
-        }
+        request.config.check()?;
         let index = library.index()?;
         if index.is_empty() {
             return Err(Notice::warning("The library has no prices yet. Add some to the journal first.").into());
         }
+        let instruments = Journal::of_library(library).answers().map_err(Notice::from)?.instruments;
+        let engine = Engine::default();
         let symbols: Vec<&str> = index.symbols().collect();
         progress.expect(symbols.len());
         let run = |symbol: &str| {
             progress.step()?;
-            let result = Halt::settled(run_on(index.series_of(symbol), request, progress))?;
+            let result = match load(&engine, index.series_of(symbol), &instruments, request.interval) {
+                Ok(loaded) => Halt::settled(run_on(&loaded, request, progress))?,
+                Err(refusal) => Err(refusal),
+            };
             Some(SymbolRun { symbol: symbol.into(), result })
         };
         let symbols = symbols.into_par_iter().map(run).collect::<Option<_>>().ok_or(Halt::Cancelled)?;
@@ -96,19 +97,34 @@ impl LibraryRun {
     }
 }
 
-/// `held` runs from the finest interval on, and is not empty.
-fn series_at(held: &[StoredSeries], interval: Option<Interval>) -> Result<Arc<Series>, Notice> {
-    let fine_enough = held.iter().rfind(|stored| stored.interval <= interval.unwrap_or(Interval::Day));
-    let Some(interval) = interval else { return Ok(fine_enough.unwrap_or(&held[0]).read()?.series) };
-    let stored =
-        fine_enough.ok_or_else(|| Notice::warning(format!("The library has no bars as fine as {interval}.")))?;
-    let series = stored.read()?.series;
-    Ok(series.resampled(interval).map_or(series, Arc::new))
+/// With the splits and the multiplier that were stated for it. `held` runs from the finest interval on, and is not empty.
+fn load(
+    engine: &Engine,
+    held: &[StoredSeries],
+    instruments: &Instruments,
+    interval: Option<Interval>,
+) -> Result<Loaded, Notice> {
+    let stored = match (held.iter().rfind(|stored| stored.interval <= interval.unwrap_or(Interval::Day)), interval) {
+        (Some(stored), _) => stored,
+        (None, None) => &held[0],
+        (None, Some(interval)) => {
+            return Err(Notice::warning(format!("The library has no bars as fine as {interval}.")));
+        }
+    };
+    let inputs =
+        Inputs { prices: Some(stored.source()), interval, instruments: instruments.clone(), ..Inputs::default() };
+    let loaded = Loaded::new(engine, &inputs, &Timings::default());
+    engine.keep_only_prices(None);
+    loaded.whole()
 }
 
-fn run_on(held: &[StoredSeries], request: &LibraryRequest, progress: &Progress) -> Result<SymbolResult, Halt> {
-    let study = Study::new(series_at(held, request.interval)?, request.dates, None)?;
-    let config = request.config.costed(&study.policy(request.policy.rules(&study)));
+fn run_on(loaded: &Loaded, request: &LibraryRequest, progress: &Progress) -> Result<SymbolResult, Halt> {
+    let study = loaded.study(request.dates)?;
+    let policy = study.policy(request.policy.rules(&study));
+    let config = request.config.costed(&policy);
+    let mut warnings = loaded.notices();
+    warnings.retain(|notice| !notice.is_remark);
+    warnings.extend(unbound_terms(&policy));
     let year = request.assumptions.year(&study);
     let timings = &Timings::default();
     let close = study.close();
@@ -120,7 +136,7 @@ fn run_on(held: &[StoredSeries], request: &LibraryRequest, progress: &Progress) 
         now,
         price_return: close[close.len() - 1] / close[0] - 1.0,
         walk_forward_return: None,
-        notices: notices.to_vec(),
+        notices: [&warnings, notices].concat(),
     };
     if config.axes().is_empty() {
         let backtest = Backtest::new(&study.series, study.range.clone(), &config, year, progress, timings)?;

@@ -6,7 +6,7 @@ use super::{Coverage, StoredSeries};
 use crate::{
     import::MergedTrades,
     journal::NameIndex,
-    market::{DAY, DateRange, Fill, HOUR, Interval},
+    market::{Class, DAY, DateRange, Fill, HOUR, Interval, SymbolDetails},
 };
 
 /// The library's series as they were when it was listed.
@@ -41,6 +41,15 @@ impl LibraryIndex {
         }
     }
 
+    /// The series that are kept under some spelling of a dated future, with its own spelling last.
+    fn of_delivery(&self, contract: &str, trades: &MergedTrades) -> Option<Vec<&StoredSeries>> {
+        let future = trades.instrument(contract).filter(|own| own.class == Class::Future)?;
+        let delivery = SymbolDetails::of(contract).delivery?;
+        let places = [future.root.as_str(), contract].into_iter().flat_map(|name| self.symbols.naming(name));
+        let own = places.filter(|(place, _)| SymbolDetails::of(self.symbols.name(*place)).delivery == Some(delivery));
+        Some(own.flat_map(|(place, _)| &self.series[place]).collect::<Vec<_>>()).filter(|own| !own.is_empty())
+    }
+
     /// The finest series that covers the symbol's fills within `dates`, or else the most of them. With no such fill it
     /// is the one with most of those dates. None is coarser than `coarsest`, unless all are.
     pub fn best_for(
@@ -55,6 +64,13 @@ impl LibraryIndex {
         let names = contracts.iter().flat_map(|contract| trades.names_of(contract)).chain([symbol]);
         let mut candidates: Vec<&StoredSeries> = names.flat_map(|name| self.series_of(name)).collect();
         candidates.dedup();
+        if let [contract] = contracts[..]
+            && let Some(own) = self.of_delivery(contract, trades)
+        {
+            // The root's name also finds its other contracts.
+            candidates.retain(|stored| SymbolDetails::of(&stored.symbol).delivery.is_none());
+            candidates.extend(own);
+        }
         let is_fine_enough = |stored: &&StoredSeries| coarsest.is_none_or(|coarsest| stored.interval <= coarsest);
         if candidates.iter().any(is_fine_enough) {
             candidates.retain(is_fine_enough);

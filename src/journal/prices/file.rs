@@ -161,6 +161,11 @@ impl StoredSeries {
         Ok(metadata(&self.path)?.coverage)
     }
 
+    /// From the file's footer; none if it is damaged.
+    pub(super) fn splits(&self) -> Vec<Split> {
+        metadata(&self.path).map(|metadata| metadata.splits).unwrap_or_default()
+    }
+
     pub fn read(&self) -> Result<PriceFile, ImportError> {
         guarded(&self.path, |mut reader| {
             let metadata = read_metadata(&mut reader)?;

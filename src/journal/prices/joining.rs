@@ -2,7 +2,7 @@
 
 use super::{
     file::{price_file, series_of},
-    rebasing::{common_bars, rebase},
+    rebasing::{allow_for, common_bars, follow_roll, lacking, rebase},
 };
 use crate::{
     import::{PriceFile, splits},
@@ -14,13 +14,19 @@ pub(super) struct Joined {
     /// The bars that both had, and those of them whose closes differed.
     pub repeated: usize,
     pub revised: usize,
+    pub roll: Option<f64>,
 }
 
 /// `stated` are the splits that the user or the broker gave for the instrument.
 pub(super) fn join(symbol: &str, stored: &PriceFile, added: &PriceFile, stated: &[Split]) -> Result<Joined, Notice> {
     let (mut old, mut new) = on_one_clock(symbol, &stored.series, &added.series)?;
     let shown = distinct(stored.splits.iter().chain(&added.splits));
-    let used = rebase(symbol, &mut old, &mut new, &distinct(shown.iter().chain(stated)))?;
+    let known = distinct(shown.iter().chain(stated));
+    // Tried again, a small split would be applied twice wherever the price also fell on its day.
+    let mut used = allow_for(&mut old, &lacking(&stored.splits, &known));
+    used.extend(allow_for(&mut new, &lacking(&added.splits, &known)));
+    let roll = follow_roll(&mut old, &mut new);
+    used.extend(rebase(symbol, &mut old, &mut new, &known)?);
     let common = common_bars(old.bars(), new.bars());
     let revised = common.iter().filter(|(bar, other)| !are_near(old.close()[*bar], new.close()[*other], 1e-9)).count();
 
@@ -47,7 +53,21 @@ pub(super) fn join(symbol: &str, stored: &PriceFile, added: &PriceFile, stated: 
     let series = series_of(old.name(), bars, zone, old.stamps()).map_err(Notice::warning)?;
     let are_stamps_stated = stored.are_stamps_stated || added.are_stamps_stated;
     let prices = price_file(series, distinct(shown.iter().chain(&used)), are_stamps_stated);
-    Ok(Joined { prices, repeated: common.len(), revised })
+    Ok(Joined { prices, repeated: common.len(), revised, roll })
+}
+
+/// The prices with those of an instrument's splits that they lack; `None` if there are none. One after their end is
+/// left out, since nothing shows whether they allow for it.
+pub(super) fn with_splits(prices: &PriceFile, of_instrument: &[Split]) -> Option<PriceFile> {
+    let mut series = Series::clone(&prices.series);
+    let end = series.day(series.last()).date();
+    let mut missed = lacking(&prices.splits, &distinct(of_instrument.iter()));
+    missed.retain(|split| split.date <= end);
+    if missed.is_empty() {
+        return None;
+    }
+    allow_for(&mut series, &missed);
+    Some(price_file(series, distinct(prices.splits.iter().chain(&missed)), prices.are_stamps_stated))
 }
 
 fn are_near(one: f64, other: f64, tolerance: f64) -> bool {

@@ -10,7 +10,8 @@ use std::{
 use super::{
     Coverage, LibraryIndex, StoredSeries,
     file::{self, file_name, price_file},
-    joining::{Joined, in_zone, join},
+    joining::{Joined, in_zone, join, with_splits},
+    rebasing::lacking,
 };
 use crate::{
     import::PriceFile,
@@ -41,6 +42,9 @@ pub struct PricesAdded {
     pub already_there: usize,
     /// Those of them that had another close.
     pub revised: usize,
+    /// The points by which the older bars of a back-adjusted future were moved to meet the newer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roll: Option<f64>,
     /// All that the library now holds at this interval.
     pub coverage: Coverage,
     /// It had nothing at this interval before.
@@ -48,6 +52,15 @@ pub struct PricesAdded {
     pub is_first: bool,
     #[serde(skip)]
     pub has_changed: bool,
+    /// The symbol's other series that learnt of a split from these prices.
+    #[serde(skip)]
+    pub other_intervals: Vec<Interval>,
+}
+
+impl PricesAdded {
+    pub fn changed_library(&self) -> bool {
+        self.has_changed || !self.other_intervals.is_empty()
+    }
 }
 
 /// A folder of prices. Each file is replaced whole, so readers need no lock.
@@ -59,6 +72,10 @@ pub struct PriceLibrary {
 impl PriceLibrary {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
+    }
+
+    pub(in crate::journal) fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// It changes with every addition and removal.
@@ -83,22 +100,6 @@ impl PriceLibrary {
         self.list().map(LibraryIndex::new)
     }
 
-    /// The dates that it holds for a symbol, from the finest interval on.
-    pub fn dates_held(&self, symbol: &str) -> Result<Vec<(Interval, Coverage)>, Notice> {
-        self.index()?.series_of(symbol).iter().map(|stored| Ok((stored.interval, stored.coverage()?))).collect()
-    }
-
-    /// Adds bars that come from no file. `splits` are those that their source reports, whether or not its prices allow
-    /// for them. The interval is told from the times, so an intraday series needs at least two bars.
-    pub fn add_series(&self, symbol: &str, series: &Series, splits: &[Split]) -> Result<PricesAdded, Notice> {
-        let mut series = series.clone();
-        for split in splits {
-            series = crate::import::splits::applied(&series, *split).unwrap_or(series);
-        }
-        let file = &price_file(series, splits.into(), true);
-        self.add(&NewPrices { symbol, file, known_splits: &[], change: None })
-    }
-
     /// Extends what it holds at the same interval. A refusal changes nothing.
     pub fn add(&self, new: &NewPrices) -> Result<PricesAdded, Notice> {
         let symbol = new.symbol.trim().to_uppercase();
@@ -111,20 +112,34 @@ impl PriceLibrary {
         let _turn = self.lock().map_err(|error| self.failure(&error))?;
         let stored = StoredSeries { symbol: symbol.clone(), interval, path };
         let old = stored.path.exists().then(|| stored.read()).transpose()?;
-        let Joined { prices, repeated, revised } = match &old {
-            Some(old) => join(&symbol, old, new.file, new.known_splits)?,
+        // A split belongs to the instrument, though only one of its intervals may show it.
+        let mut others = self.list()?;
+        others.retain(|other| other.symbol == symbol && other.interval != interval);
+        let their_splits: Vec<Split> = others.iter().flat_map(StoredSeries::splits).collect();
+        let Joined { prices, repeated, revised, roll } = match &old {
+            Some(old) => join(&symbol, old, new.file, &[&their_splits, new.known_splits].concat())?,
             None => {
                 let named = named_for(series, &symbol).map_err(Notice::warning)?;
                 Joined {
                     prices: price_file(named, new.file.splits.clone(), new.file.are_stamps_stated),
                     repeated: 0,
                     revised: 0,
+                    roll: None,
                 }
             }
         };
+        let prices = with_splits(&prices, &their_splits).unwrap_or(prices);
         let has_changed = old.as_ref().is_none_or(|old| !is_same(old, &prices));
         if has_changed {
             self.replace(&stored.path, &prices, new.change).map_err(|error| self.failure(&error))?;
+        }
+        let mut other_intervals = Vec::new();
+        for other in others.iter().filter(|other| !lacking(&other.splits(), &prices.splits).is_empty()) {
+            // One that is damaged is reported when it is used.
+            if let Some(adjusted) = other.read().ok().and_then(|own| with_splits(&own, &prices.splits)) {
+                self.replace(&other.path, &adjusted, new.change).map_err(|error| self.failure(&error))?;
+                other_intervals.push(other.interval);
+            }
         }
         Ok(PricesAdded {
             symbol,
@@ -132,9 +147,11 @@ impl PriceLibrary {
             new: series.count() - repeated,
             already_there: repeated,
             revised,
+            roll,
             coverage: Coverage::of(&prices.series),
             is_first: old.is_none(),
             has_changed,
+            other_intervals,
         })
     }
 

@@ -1,8 +1,8 @@
-//! Brings two series of one instrument into the same shares, or notices the split that keeps them apart.
+//! Brings two series of one instrument into the same shares or contract, or notices the split that keeps them apart.
 
 use crate::{
     import::splits,
-    market::{Bars, DAY, Fix, Notice, Series, SeriesBar, Split},
+    market::{Bars, DAY, Fix, Notice, Series, SeriesBar, Split, calendar::Market},
 };
 
 /// Over a longer gap between two files, a price may well have halved or doubled by itself.
@@ -82,7 +82,53 @@ fn in_new_shares(series: &Series, ratio: f64) -> Series {
     })
 }
 
-/// Adjusts both for the `known` splits, which are in order of date, and returns those that changed any price.
+/// Those of the `known` splits that are not among a series' `own`.
+pub(super) fn lacking(own: &[Split], known: &[Split]) -> Vec<Split> {
+    known.iter().copied().filter(|split| !own.iter().any(|other| splits::are_one(*split, *other))).collect()
+}
+
+/// Adjusts a series for each split by which its closes jump, and returns those.
+pub(super) fn allow_for(series: &mut Series, known: &[Split]) -> Vec<Split> {
+    let mut used = Vec::new();
+    for split in known {
+        // A broker may book it some days after the prices show it.
+        let split = splits::dated_by_prices(series, *split);
+        if let Some(adjusted) = splits::applied(series, split) {
+            *series = adjusted;
+            used.push(split);
+        }
+    }
+    used
+}
+
+/// The one that ends first, and then the other.
+fn by_end<'a>(one: &'a mut Series, other: &'a mut Series) -> (&'a mut Series, &'a mut Series) {
+    if one.bars().times.last() <= other.bars().times.last() { (one, other) } else { (other, one) }
+}
+
+/// At each roll, all of a back-adjusted future's past moves by the same points. Where the common bars show that, the
+/// series that ends first is moved too, and this returns the points.
+pub(super) fn follow_roll(stored: &mut Series, added: &mut Series) -> Option<f64> {
+    let is_future = |series: &Series| matches!(series.market(), Market::AmericanFutures | Market::EuropeanFutures);
+    if !is_future(stored) && !is_future(added) {
+        return None;
+    }
+    let (earlier, later) = by_end(stored, added);
+    let difference = |(bar, other): (usize, usize)| later.close()[other] - earlier.close()[bar];
+    let mut differences: Vec<f64> = common_bars(earlier.bars(), later.bars()).into_iter().map(difference).collect();
+    differences.sort_by(f64::total_cmp);
+    let points = *differences.get(differences.len() / 2)?;
+    let noise = 1e-9 * earlier.close()[earlier.last().0].abs();
+    let alike = differences.iter().filter(|own| (*own - points).abs() <= noise).count();
+    // The last bar of the earlier one may have been unfinished.
+    if points.abs() <= noise || alike < 3 || 10 * (alike + 1) < 9 * differences.len() {
+        return None;
+    }
+    *earlier = earlier.repriced(|bars| bars.change_prices(|_, price| price + points));
+    Some(points)
+}
+
+/// Adjusts either for the `known` splits after its end, which are in order of date, and returns those that it used.
 pub(super) fn rebase(
     symbol: &str,
     one: &mut Series,
@@ -90,16 +136,7 @@ pub(super) fn rebase(
     known: &[Split],
 ) -> Result<Vec<Split>, Notice> {
     let mut used = Vec::new();
-    for split in known {
-        for series in [&mut *one, &mut *other] {
-            if let Some(adjusted) = splits::applied(series, *split) {
-                *series = adjusted;
-                used.push(*split);
-            }
-        }
-    }
-    let (earlier, later) =
-        if one.bars().times.last() <= other.bars().times.last() { (one, other) } else { (other, one) };
+    let (earlier, later) = by_end(one, other);
     // The one that ends later may be the one that was saved first, and so lack a split that the other allows for.
     for is_earlier in [true, false] {
         let factor = Step::between(earlier, later).factor;

@@ -82,9 +82,7 @@ impl Backtest {
         progress: &Progress,
         timings: &Timings,
     ) -> Result<Self, Halt> {
-        if let Some(fault) = config.fault() {
-            return Err(Halt::Refused(Notice::warning(fault)));
-        }
+        config.check()?;
         if !config.axes().is_empty() {
             return Err(Notice::warning("Lists make a sweep. Choose one value of each to review its trades.").into());
         }

@@ -25,7 +25,7 @@ pub use hmm::Markovs;
 pub use peak_trees::{Round, Walk};
 pub use planner::Detail;
 pub use rule_sweep::{RuleSweep, SweepCell, SweepMap};
-pub use settings::{Costs, Models, SavedRule, Size, Strategy, StrategyConfig, Symbols, TreeInputs};
+pub use settings::{Costs, Models, SavedRule, Size, Strategy, StrategyConfig, Symbols, TreeInputs, unbound_terms};
 pub use simulated::{Figures, Now, Simulated};
 pub use simulator::{Plan, simulate};
 pub use sweep::{Sweep, SweepRow};

@@ -67,9 +67,10 @@ impl RuleSweep {
         progress: &Progress,
         timings: &Timings,
     ) -> Result<Self, Halt> {
+        config.check()?;
         let axes = config.axes();
-        if let Some(fault) = config.fault().or(axes.is_empty().then_some("A sweep needs a list, as in {20,25,30}.")) {
-            return Err(Notice::warning(fault).into());
+        if axes.is_empty() {
+            return Err(Notice::warning("A sweep needs a list, as in {20,25,30}.").into());
         }
         let places = all_places(&axes);
         let settings: Vec<StrategyConfig> = places.iter().map(|places| config.at(places)).collect();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::ExitLists;
 use crate::{
     exits::Unit,
-    market::{Policy, Rules, Sides, described, format::excerpt},
+    market::{Notice, Policy, Rules, Sides, described, format::excerpt},
     research::rules::{MOST_SETTINGS, MOST_VALUES, Rule, RuleAxis},
 };
 
@@ -240,6 +240,11 @@ impl StrategyConfig {
         }
     }
 
+    /// Refuses settings that have a fault.
+    pub fn check(&self) -> Result<(), Notice> {
+        self.fault().map_or(Ok(()), |fault| Err(Notice::warning(fault)))
+    }
+
     fn fault_of_exits(&self) -> Option<&'static str> {
         let risks = self.exits.risks();
         if risks.iter().any(|risk| risk.unit == Unit::Risk) {
@@ -333,4 +338,11 @@ impl StrategyConfig {
             if self.strategy.is_random() && self.runs == 1 { format!(", seed {}", self.seed) } else { String::new() };
         format!("{}{settings}{exits}{short}{sides}{seed}", self.strategy.title())
     }
+}
+
+/// The terms of a policy that a user may take to bind a strategy, and that do not.
+pub fn unbound_terms(policy: &Policy) -> Option<Notice> {
+    let text = "The hours and the longest hold bind only the optimum. To bind the strategy, put `time` in its \
+                conditions, or give it an exit after some bars.";
+    (policy.hours.is_some() || policy.max_bars.is_some()).then(|| Notice::warning(text))
 }

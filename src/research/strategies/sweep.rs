@@ -9,7 +9,7 @@ use super::{
     simulate,
 };
 use crate::{
-    market::{Notice, Series},
+    market::Series,
     progress::{Halt, Progress, Timings},
     review::{Metric, Year},
 };
@@ -45,9 +45,7 @@ impl Sweep {
         timings: &Timings,
     ) -> Result<Self, Halt> {
         let config = StrategyConfig { strategy: Strategy::Hmm, models: Models::Both, ..config.clone() };
-        if let Some(fault) = config.fault() {
-            return Err(Halt::Refused(Notice::warning(fault)));
-        }
+        config.check()?;
         hmm::check(
             series,
             range.end,

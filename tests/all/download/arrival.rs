@@ -88,6 +88,18 @@ fn what_is_held_is_brought_up_to_today_across_a_new_split() {
 }
 
 #[test]
+fn one_undo_takes_back_a_whole_download_and_nothing_else() {
+    for provider in Provider::ALL {
+        let trader = Trader::of(provider);
+        let plan = trader.plan();
+        trader.fetch_all();
+        trader.journal.undo().unwrap();
+        assert!(trader.has_nothing(), "{provider:?}");
+        assert_eq!(trader.plan(), plan);
+    }
+}
+
+#[test]
 fn the_users_own_prices_are_not_asked_for() {
     let trader = Trader::new(&["AAA", "BBB"].map(swing).concat(), &[Provider::Tiingo]);
     let rows = day("2024-02-01").iter_days().take(70).map(|date| format!("{date},{}\n", daily_price("AAA", date)));

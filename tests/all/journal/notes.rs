@@ -2,7 +2,7 @@
 
 use hindsight::{
     exits::Distance,
-    journal::{FillChange, fills_by_trip},
+    journal::{Correction, FillChange, fills_by_trip},
     ledger::Ledger,
     market::{Fill, InstrumentSettings, Note, Notebook, Side},
     workspace::{Home, Restored, Workspace},
@@ -63,7 +63,7 @@ fn a_note_and_a_plan_follow_a_fill_that_is_told_more_exactly_or_corrected() {
     journal.edit_notes(|notes| notes.edit_trip([&dated], |note| note.text = "mine".into())).unwrap();
     journal.edit_plan(&dated, |plan| plan.stop = Some(1.5)).unwrap();
     let timed = Fill { time: dated.time.plus(3_600_000_000_000), account: "U1".into(), ..dated.clone() };
-    journal.correct(&dated, FillChange { price: Some(2.5), ..FillChange::default() }).unwrap();
+    journal.correct(Correction::new(&dated, FillChange { price: Some(2.5), ..FillChange::default() }, &[])).unwrap();
     for fill in [timed, Fill { price: Some(2.5), ..dated }] {
         assert_eq!(journal.notes().unwrap().of_trip([&fill]).unwrap().text, "mine");
         assert_eq!(journal.plans().unwrap().of_trip([&fill]).unwrap().1.stop, Some(1.5));
@@ -100,4 +100,34 @@ fn a_workspace_is_added_with_its_notes() {
     output(&folder, "journal add w.hindsight late.csv");
     assert_eq!(json(&folder, "account --tag gap")["total"]["net_profit"], json!(48.0));
     assert_eq!(json(&folder, "review --symbol AAA")["real"]["net_profit"], json!(48.0));
+}
+
+#[test]
+fn a_note_follows_its_fill_back_and_replaces_no_other() {
+    for is_undone in [true, false] {
+        let folder = Folder::new();
+        let journal = journal_of(&folder);
+        let write = |fill: &Fill, text: &str| {
+            journal.edit_notes(|notes| notes.edit_trip([fill], |note| note.text = text.into())).unwrap();
+        };
+        let text_on = |fill: &Fill| journal.notes().unwrap().of_trip([fill]).unwrap().text;
+        let record = [fill_on(0, 1.0, 2.0), fill_on(0, 3.0, 2.5)];
+        write(&record[0], "first");
+        write(&record[1], "second");
+        let correction = Correction::new(&record[0], FillChange { price: Some(2.5), ..FillChange::default() }, &record);
+        let mut corrected = record.to_vec();
+        correction.apply(&mut corrected);
+        journal.correct(correction).unwrap();
+        assert_eq!([text_on(&corrected[0]), text_on(&corrected[1])], ["first", "second"]);
+
+        write(&corrected[0], "rewritten");
+        journal.edit_plan(&corrected[0], |plan| plan.stop = Some(1.5)).unwrap();
+        if is_undone {
+            journal.undo().unwrap();
+        } else {
+            journal.withdraw(1).unwrap();
+        }
+        assert_eq!([text_on(&record[0]), text_on(&record[1])], ["rewritten", "second"]);
+        assert_eq!(journal.plans().unwrap().of_trip([&record[0]]).unwrap().1.stop, Some(1.5));
+    }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use hindsight::{
     import::{PriceFile, names_symbol},
-    journal::NameIndex,
-    market::{Bars, DAY, Interval, Series, UtcTime, Zone},
+    journal::{NameIndex, NewPrices, PriceLibrary, PricesAdded},
+    market::{Bars, DAY, Interval, Series, Split, UtcTime, Zone},
 };
 use proptest::prelude::*;
 use serde_json::json;
@@ -13,7 +13,7 @@ use serde_json::json;
 use super::{journal_of, refusal, with_exports};
 use crate::{
     command_line::{json, output},
-    support::{Folder, seeded},
+    support::{Folder, assert_near, seeded},
 };
 
 /// Daily closes in January 2021, from a day of that month.
@@ -24,6 +24,20 @@ fn closes(first_day: usize, closes: &[f64]) -> String {
 
 fn stored(folder: &Folder, symbol: &str) -> PriceFile {
     journal_of(folder).library().index().unwrap().series_of(symbol)[0].read().unwrap()
+}
+
+/// Adds bars that allow for some splits already, as downloaded ones do.
+fn add_series(library: &PriceLibrary, symbol: &str, series: &Series, splits: &[Split]) -> PricesAdded {
+    let file = &PriceFile {
+        series: series.clone().into(),
+        symbol: None,
+        are_stamps_stated: true,
+        end_stamped_by: None,
+        splits: splits.into(),
+        adjustments: Default::default(),
+        notices: Vec::new(),
+    };
+    library.add(&NewPrices { symbol, file, known_splits: &[], change: None }).unwrap()
 }
 
 proptest! {
@@ -39,7 +53,7 @@ proptest! {
             let close = vec![100.0 + file as f64; times.len()];
             let new = times.iter().filter(|time| literal.insert(**time, close[0]).is_none()).count();
             let series = Series::new("x", Bars { times, close, ..Bars::default() }, Zone::Unmarked).unwrap();
-            prop_assert_eq!(library.add_series("BTC/USD", &series, &[]).unwrap().new, new);
+            prop_assert_eq!(add_series(&library, "BTC/USD", &series, &[]).new, new);
         }
         let bars = stored(&folder, "btc/usd").series.bars().clone();
         prop_assert_eq!(bars.times.into_iter().zip(bars.close).collect::<Vec<_>>(), literal.into_iter().collect::<Vec<_>>());
@@ -121,8 +135,9 @@ fn the_finest_bars_that_cover_the_trades_are_used() {
     folder.write("AAA_1h.csv", hours(&[5, 6, 20]));
     output(&folder, "journal add AAA_1h.csv");
     assert_eq!(bars(), json!(24));
-    let held = journal_of(&folder).library().dates_held("AAA").unwrap();
-    assert_eq!((held[0].0, held[0].1.spans.len(), held[1].0), (Interval::Seconds(3600), 2, Interval::Day));
+    let held = journal_of(&folder).library().list().unwrap();
+    assert_eq!([held[0].interval, held[1].interval], [Interval::Seconds(3600), Interval::Day]);
+    assert_eq!(held[0].coverage().unwrap().spans.len(), 2);
     output(&folder, "journal remove --symbol aaa --interval 1h");
     assert_eq!(bars(), json!(3));
     output(&folder, "journal undo");
@@ -160,8 +175,99 @@ fn any_symbol_gets_a_file_name_that_windows_allows() {
         ("CONE.L", "CONE.L"),
         ("FX:EUR/USD", "FX%3AEUR%2FUSD"),
     ] {
-        library.add_series(symbol, &series, &[]).unwrap();
+        add_series(&library, symbol, &series, &[]);
         assert!(folder.path(&format!("home/prices/{name}@1d.parquet")).exists(), "{symbol}");
         assert_eq!(stored(&folder, symbol).series.count(), 2);
     }
+}
+
+#[test]
+fn a_file_of_another_pair_exchange_or_contract_replaces_no_bars() {
+    let others = [
+        ("BTC-USD", "BTC-EUR"),
+        ("SHOP", "SHOP.TO"),
+        ("USD", "EUR_USD"),
+        ("SPY", "SPY_240315C00500000"),
+        ("ES 03-21", "ES 06-21"),
+    ];
+    for (first, second) in others {
+        let folder = Folder::new();
+        folder.write(&format!("a/{first}.csv"), closes(4, &[100.0, 101.0, 102.0]));
+        folder.write(&format!("b/{second}.csv"), closes(4, &[91.0, 93.0, 92.0]));
+        output(&folder, "journal add a");
+        output(&folder, "journal add b");
+        assert_eq!(stored(&folder, first).series.close(), [100.0, 101.0, 102.0], "{first}");
+        assert_eq!(stored(&folder, second).series.close(), [91.0, 93.0, 92.0], "{second}");
+    }
+}
+
+#[test]
+fn a_holding_is_valued_at_its_own_pairs_or_contracts_prices() {
+    let cases = [
+        ("BTC-EUR", &["BTC-USD"][..], json!(null)),
+        ("BTC-EUR", &["BTC-EUR", "BTC-USD"], json!(2.0)),
+        ("VOD", &["VOD.L"], json!(2.0)),
+        ("ESH21", &["ES 03-21", "ES 06-21"], json!(100.0)),
+    ];
+    for (traded, names, open_profit) in cases {
+        let folder = Folder::new();
+        folder.write("all/fills.csv", format!("date,symbol,side,quantity,price\n2021-01-04,{traded},buy,1,3700\n"));
+        for (name, last) in names.iter().zip([3702.0, 3750.0]) {
+            folder.write(&format!("all/{name}.csv"), closes(4, &[3700.0, 3701.0, last]));
+        }
+        output(&folder, "journal add all");
+        assert_eq!(json(&folder, "account")["total"]["open_profit"], open_profit, "{names:?}");
+    }
+}
+
+#[test]
+fn a_split_that_one_interval_shows_holds_for_the_others() {
+    for order in [["AAA.csv", "AAA_1h.csv"], ["AAA_1h.csv", "AAA.csv"]] {
+        let folder = Folder::new();
+        let fills = "2021-01-04 11:00,AAA,buy,10,1000\n2021-01-06 11:00,AAA,sell,100,101\n";
+        folder.write("fills.csv", format!("time,symbol,side,quantity,price\n{fills}"));
+        folder.write("AAA.csv", "date,close,Stock Splits\n2021-01-04,100,0\n2021-01-05,100,10\n2021-01-06,101,0\n");
+        let hours =
+            (4..7).flat_map(|day| (10..16).map(move |hour| format!("2021-01-0{day} {hour}:00,{}\n", 100 + day / 6)));
+        folder.write("AAA_1h.csv", "time,close\n".to_string() + &hours.collect::<String>());
+        output(&folder, &format!("journal add fills.csv {}", order[0]));
+        let before = json(&folder, "account")["total"].clone();
+        output(&folder, &format!("journal add {}", order[1]));
+        assert_eq!(json(&folder, "account")["total"]["net_profit"], json!(100.0));
+        output(&folder, "journal undo");
+        assert_eq!(json(&folder, "account")["total"], before);
+    }
+}
+
+#[test]
+fn a_stock_dividend_on_a_falling_day_is_allowed_for_once() {
+    let folder = Folder::new();
+    let library = journal_of(&folder).library();
+    let from_day = |first: i64, close: &[f64]| {
+        let times = (first..first + close.len() as i64).map(|day| UtcTime(day * DAY)).collect();
+        Series::new("x", Bars { times, close: close.into(), ..Bars::default() }, Zone::Unmarked).unwrap()
+    };
+    add_series(&library, "AAA", &from_day(4, &[100.0, 98.0, 99.0]), &["1970-01-06=1.03".parse().unwrap()]);
+    add_series(&library, "AAA", &from_day(6, &[99.0, 97.0]), &[]);
+    assert_eq!(stored(&folder, "AAA").series.close(), [100.0, 98.0, 99.0, 97.0]);
+}
+
+#[test]
+fn a_back_adjusted_future_has_no_step_after_a_roll() {
+    for order in ["old new", "new old"] {
+        let folder = Folder::new();
+        folder.write("old/ES1!.csv", closes(4, &[3700.0, 3710.0, 3705.0, 3720.0, 3721.0]));
+        folder.write("new/ES1!.csv", closes(5, &[3770.0, 3765.0, 3780.0, 3781.0, 3790.0]));
+        assert!(output(&folder, &format!("journal add {order}")).contains("+60"));
+        assert_eq!(stored(&folder, "ES").series.close(), [3760.0, 3770.0, 3765.0, 3780.0, 3781.0, 3790.0]);
+    }
+}
+
+#[test]
+fn a_strategy_on_the_library_allows_for_stated_splits() {
+    let folder = Folder::new();
+    folder.write("AAA.csv", closes(4, &[1000.0, 1000.0, 1000.0, 100.0, 110.0]));
+    output(&folder, "journal add AAA.csv --split AAA:2021-01-07=10");
+    let run = json(&folder, "backtest buy-and-hold --library --cost 0");
+    assert_near(run["symbols"][0]["account_return"].as_f64().unwrap(), 0.1);
 }
