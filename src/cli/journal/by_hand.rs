@@ -13,7 +13,7 @@ use crate::{
     },
     import::typed_time,
     journal::{FillChange, Journal},
-    market::{Fill, MINUTE, Notice, Side, WallTime},
+    market::{Fill, MINUTE, Notice, SECOND, Side, WallTime},
 };
 
 #[derive(clap::Args)]
@@ -98,6 +98,7 @@ pub fn correct(context: &Context, journal: &Journal, args: &CorrectArgs) -> Resu
     let is_then = |fill: &Fill| match when.time_of_day() {
         0 => fill.time.midnight() == when,
         clock if clock % MINUTE == 0 => (when..when.plus(MINUTE)).contains(&fill.time),
+        clock if clock % SECOND == 0 => (when..when.plus(SECOND)).contains(&fill.time),
         _ => fill.time == when,
     };
     let fills: Vec<Fill> = trades.fills_taken_as(symbol).into_iter().filter(is_then).collect();

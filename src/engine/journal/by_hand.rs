@@ -38,6 +38,9 @@ pub fn enter(engine: &Engine, journal: &Journal, new: &NewFill) -> Result<Added,
         return Err(Notice::warning(format!("{symbol} has several contracts. Name one of {}.", contracts.join(", "))));
     }
     let own = trades.fills_of(symbol);
+    // Under an earlier ticker, it counts once with an export that has it under that ticker too.
+    let as_typed = own.iter().map(|fill| &*fill.symbol).find(|own| own.eq_ignore_ascii_case(new.symbol.trim()));
+    let symbol = as_typed.unwrap_or(symbol);
     let neighbours = if own.is_empty() { &trades.fills } else { &own };
     let nearest = neighbours.iter().min_by_key(|fill| fill.time.0.abs_diff(new.time.0));
     let account = account_of(new, neighbours)?;

@@ -76,3 +76,23 @@ fn a_fill_by_hand_follows_a_change_of_the_clocks_and_changes_no_answers() {
     let fills = load(&Inputs::of_journal(&journal_of(&folder)).unwrap()).trades.fills_of("BBB");
     assert_eq!(fills[0].offset, Some(-4 * 3600));
 }
+
+#[test]
+fn a_fill_is_found_by_its_second() {
+    let folder = Folder::new();
+    folder.write("one.csv", export([" 10:00:15.250", " 10:00:20.125", " 12:00:30.5"]));
+    output(&folder, "journal add one.csv");
+    output(&folder, "journal correct AAA 2021-01-04T10:00:20 --price 51");
+    assert_eq!(net_profit(&folder), json!(1300.0));
+}
+
+#[test]
+fn a_fill_that_is_entered_under_an_earlier_ticker_counts_once() {
+    let folder = Folder::new();
+    let rows = "2021-01-04,OLD,US0000000010,buy,10,50\n2021-01-08,NEW,US0000000010,sell,10,55\n";
+    folder.write("one.csv", format!("date,symbol,isin,side,quantity,price\n{rows}"));
+    output(&folder, "journal add one.csv");
+    output(&folder, "journal enter 2021-01-04 buy 10 old 50");
+    let total = &json(&folder, "account")["total"];
+    assert_eq!([&total["net_profit"], &total["open_round_trips"]], [&json!(50.0), &json!(0)]);
+}
