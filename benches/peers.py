@@ -11,6 +11,7 @@ import tempfile
 import timeit
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numba
@@ -97,6 +98,38 @@ def on_prices(random: np.random.Generator, folder: Path) -> Iterator[Race]:
     yield Race("chart", "matplotlib", lambda: three_panes(close, folder / "peer.png"), chart, ["render"], goal=5)
 
 
+def many_rules(random: np.random.Generator, folder: Path) -> Iterator[Race]:
+    prices = bars(walk(random, BARS // 10))
+    file = saved(prices, folder / "shorter.csv")
+    columns = {name: prices[name].to_numpy().reshape(-1, 1) for name in ("open", "high", "low", "close")}
+    step = np.arange(len(prices)) % 200
+    is_entry, is_exit = step == 0, step == 190
+    traded = prices.with_columns(quantity=is_entry.astype(int) - is_exit).filter(is_entry | is_exit)
+    export = saved(traded.select("time", "quantity", price="close"), folder / "fills.csv")
+    distances = range(5, 101, 5)
+    stops, targets = np.array(list(product(distances, distances))).T[:, None] / 10_000
+
+    def stops_and_targets() -> object:
+        signals = {"entries": is_entry.reshape(-1, 1), "exits": is_exit.reshape(-1, 1)}
+        return vbt.Portfolio.from_signals(**columns, **signals, sl_stop=stops, tp_stop=targets).total_profit()
+
+    listed = ",".join(f"{distance}bp" for distance in distances)
+    exits = ["exits", export, "--prices", file, "--stop", listed, "--target", listed]
+    yield Race("exits", "vectorbt", stops_and_targets, exits, ["exits"], goal=300)
+
+    floors, ceilings = range(20, 40, 2), range(60, 80, 2)
+    low, high = np.array(list(product(floors, ceilings))).T
+
+    def settings() -> object:
+        rsi = vbt.RSI.run(columns["close"].ravel(), 14, ewm=True).rsi.to_numpy().reshape(-1, 1)
+        account = vbt.Portfolio.from_signals(columns["close"], rsi < low, rsi > high, freq="1min")
+        return account.total_return(), account.sharpe_ratio(), account.max_drawdown()
+
+    enter, leave = (",".join(map(str, levels)) for levels in (floors, ceilings))
+    rule = ["--enter-long", f"rsi(14) < {{{enter}}}", "--exit-long", f"rsi(14) > {{{leave}}}", "--cost", 0]
+    yield Race("sweep", "vectorbt", settings, ["backtest", "rule", file, *rule], [], goal=20)
+
+
 def markov_models(random: np.random.Generator, folder: Path) -> Iterator[Race]:
     close, first = walk(random, 225, 0.015), 100
     prices = bars(close, DAY)
@@ -149,7 +182,7 @@ def main() -> bool:
     logging.getLogger("hmmlearn").setLevel(logging.ERROR)
     random, is_short = np.random.default_rng(options.seed), False
     with tempfile.TemporaryDirectory() as folder:
-        groups = [on_prices, markov_models, learners, signing]
+        groups = [on_prices, many_rules, markov_models, learners, signing]
         for race in (race for group in groups for race in group(random, Path(folder))):
             if options.jobs and race.job not in options.jobs:
                 continue

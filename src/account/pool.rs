@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use chrono::NaiveDate;
+use rayon::prelude::*;
 
 use super::{Converter, Trade, TradeId};
 use crate::{
@@ -83,8 +84,8 @@ pub struct Pool {
 impl Pool {
     pub fn new(books: Vec<Book>, cash: &[CashEvent], converter: &Converter) -> Self {
         let mut trades: Vec<Trade> =
-            books.iter().enumerate().flat_map(|(index, book)| trades_of(index, book)).collect();
-        trades.sort_by_key(|trade| trade.opened_at);
+            books.par_iter().enumerate().flat_map_iter(|(index, book)| trades_of(index, book)).collect();
+        trades.par_sort_by_cached_key(|trade| trade.opened_at);
         let mut places: Vec<Vec<usize>> = books.iter().map(|book| vec![0; book.ledger.trips.len()]).collect();
         for (place, trade) in trades.iter().enumerate() {
             places[trade.id.book][trade.id.trip] = place;
@@ -95,7 +96,7 @@ impl Pool {
         for (index, book) in books.iter().enumerate() {
             pool.book(index, book);
         }
-        pool.bookings.sort_by_key(|booking| (booking.day, booking.time));
+        pool.bookings.par_sort_by_key(|booking| (booking.day, booking.time));
         Self { books, ..pool }
     }
 

@@ -20,7 +20,7 @@ use crate::{
     export::{self, Dataset, Format, ImageFormat, json::findings::findings_json},
     market::{Fill, Notebook, Notice, Rules},
     report::{self, findings::Section},
-    research::strategies::{Backtest, Detail, RuleSweep, SavedRule, Strategy, StrategyConfig, Sweep},
+    research::strategies::{Backtest, Detail, RuleSweep, SavedRule, Strategy, StrategyConfig, Sweep, unbound_terms},
     review::{EntryStatistics, Review, Study},
     workspace::Home,
 };
@@ -122,7 +122,9 @@ fn once(
         Backtest::new(&study.series, study.range.clone(), config, assumptions.year(study), progress, context.timings)
     })?;
     let review = Review::new(backtest.study.clone(), rules, assumptions, context.timings);
-    let notices = print::notices([loaded.notices(), report::review_notices(&review)].concat());
+    let notices = print::notices(
+        [loaded.notices(), report::review_notices(&review), Vec::from_iter(unbound_terms(review.policy()))].concat(),
+    );
     let statistics =
         context.timings.time("skill", || with_progress(|progress| EntryStatistics::new(&review, progress)))?;
     let search = || with_progress(|progress| simulated_findings(&backtest.study, progress));
@@ -180,7 +182,8 @@ fn sweep_rule(
     let sweep = try_with_progress(|progress| {
         RuleSweep::new(&study.series, study.range.clone(), config, year, progress, context.timings)
     })?;
-    let notices = print::notices([loaded.notices(), sweep.notices.clone()].concat());
+    let unbound = unbound_terms(&study.policy(context.rules(study)?));
+    let notices = print::notices([loaded.notices(), sweep.notices.clone(), Vec::from_iter(unbound)].concat());
     let caption = Caption::of_strategy(study, config);
     if let Some(path) = &args.output {
         context.write_chart(path, &args.picture, caption.clone(), &loaded.inputs.paths(), |page| {
@@ -205,6 +208,10 @@ fn on_library(context: &mut Context, config: StrategyConfig) -> Result<(), Stop>
     let shared = context.shared;
     if shared.import.symbol.is_some() {
         return Err(Stop::BadUsage("Give --library for all symbols, or --symbol for one.".into()));
+    }
+    if shared.import.states_instruments() {
+        let text = "--split, --multiplier and --opening-holding are for one symbol. --library takes the journal's own.";
+        return Err(Stop::BadUsage(text.into()));
     }
     let request = LibraryRequest {
         config,

@@ -183,7 +183,11 @@ impl ImportArgs {
     }
 
     pub fn has_review_options(&self) -> bool {
-        self.interval.is_some() || self.instruments() != Instruments::default()
+        self.interval.is_some() || self.states_instruments()
+    }
+
+    pub fn states_instruments(&self) -> bool {
+        self.instruments() != Instruments::default()
     }
 
     pub fn inputs(&self, prices: Option<&Path>, trades: &[PathBuf]) -> Inputs {

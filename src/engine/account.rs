@@ -241,7 +241,7 @@ pub(super) fn summarise(
     let rules = policy.rules(&study);
     let review = Review::new(study, rules, Assumptions::default(), &Timings::default());
     let real = review.real.as_ref();
-    let outcomes = real.iter().flat_map(|real| &real.outcomes);
+    let outcomes = review.outcomes().iter();
     let hits: Vec<f64> = outcomes.filter_map(|outcome| Some(outcome.scores?.hit)).collect();
     let largest_cause = review.verdict().and_then(|verdict| {
         let amounts = Cause::all().map(|cause| (verdict.causes.get(cause), cause));

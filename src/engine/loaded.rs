@@ -128,7 +128,7 @@ impl Loaded {
             Err(notice) => return self.review_problems.push(Problem::blocking(notice)),
         };
         self.series = Some(prices.series.clone());
-        self.review_problems.extend(prices.notices.iter().cloned().map(Problem::of));
+        self.review_problems.extend(prices.notices.drain(..).map(Problem::of));
         if self.trades.files.is_empty() {
             return;
         }
@@ -144,6 +144,7 @@ impl Loaded {
         };
         // The fills may have settled how the prices are read.
         self.series = Some(prices.series);
+        self.review_problems.extend(prices.notices.into_iter().map(Problem::of));
         match placed {
             Ok((placed, notices)) => {
                 self.placed = Some(Arc::new(placed));
@@ -231,5 +232,7 @@ pub(super) fn match_and_place(
     prices: &mut PreparedPrices,
 ) -> Result<(PlacedLedger, Vec<Notice>), Notice> {
     let settings = InstrumentSettings { splits: prices.splits.clone(), ..settings.clone() };
-    placing::place(Arc::new(Ledger::new(fills, &settings)), prices)
+    let ledger = Ledger::new(fills, &settings);
+    prices.follow_later_splits(&ledger.fills)?;
+    placing::place(Arc::new(ledger), prices)
 }

@@ -1,6 +1,6 @@
 //! On a Wayland desktop, the window opens through XWayland where it can.
 //!
-//! On Wayland itself, winit 0.30 reports no dropped files, and GNOME draws no title bar.
+//! On Wayland itself, winit 0.30 reports no dropped files.
 
 use std::{os::unix::process::CommandExt, process::Command};
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::{
     import::{PriceFile, splits},
-    market::{Fix, Interval, Notice, Series, Split},
+    ledger::AdjustedFill,
+    market::{Fix, Interval, Notice, Series, Split, WallTime, upper_median},
 };
 
 #[derive(Debug)]
@@ -37,8 +38,7 @@ impl PreparedPrices {
             known.push(split);
             if let Some(adjusted) = splits::applied(&finest, split) {
                 finest = Arc::new(adjusted);
-                let text = format!("Prices before the {} split of {} were adjusted for it.", split.terms(), split.date);
-                notices.push(Notice::remark(text));
+                notices.push(adjusted_remark(split));
             }
         }
         // A split of 1 says that the jump on its date was something else, such as a large dividend.
@@ -58,6 +58,32 @@ impl PreparedPrices {
         })
     }
 
+    /// Bars that end before a split show no jump, and may have been saved before it or after. The fills tell which.
+    pub fn follow_later_splits(&mut self, fills: &[AdjustedFill]) -> Result<(), Notice> {
+        let series = self.finest.clone();
+        let days = series.day(series.first()).date()..=series.day(series.last()).date();
+        let mut later: Vec<Split> = self.splits.iter().copied().filter(|split| split.date > *days.end()).collect();
+        if later.is_empty() {
+            return Ok(());
+        }
+        let over_fill = |fill: &AdjustedFill| {
+            let close = series.close().get(series.first_from_day(WallTime::from_date(fill.day)))?;
+            Some((close / fill.price).ln()).filter(|ratio| ratio.is_finite())
+        };
+        let Some(seen) = upper_median(fills.iter().filter(|fill| days.contains(&fill.day)).filter_map(over_fill))
+        else {
+            return Ok(());
+        };
+        // What the bars lack is the last few splits, or none.
+        later.sort_by_key(|split| split.date);
+        let ratio_of = |splits: &[Split]| splits.iter().map(|split| split.ratio).product::<f64>();
+        let misfit = |splits: &[Split]| (seen - ratio_of(splits).ln()).abs();
+        let lacking = (0..=later.len()).map(|known| &later[known..]).min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+        let Some(lacking) = lacking.filter(|lacking| !lacking.is_empty()) else { return Ok(()) };
+        self.notices.extend(lacking.iter().map(|split| adjusted_remark(*split)));
+        self.set_finest(Arc::new(splits::in_new_shares(&series, series.count(), ratio_of(lacking))))
+    }
+
     /// Takes another reading of the same bars.
     pub(super) fn set_finest(&mut self, finest: Arc<Series>) -> Result<(), Notice> {
         if !Arc::ptr_eq(&self.finest, &finest) {
@@ -66,6 +92,10 @@ impl PreparedPrices {
         }
         Ok(())
     }
+}
+
+fn adjusted_remark(split: Split) -> Notice {
+    Notice::remark(format!("Prices before the {} split of {} were adjusted for it.", split.terms(), split.date))
 }
 
 fn at_interval(series: &Arc<Series>, interval: Interval) -> Result<Arc<Series>, Notice> {

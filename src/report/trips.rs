@@ -110,7 +110,7 @@ impl<'a> Trips<'a> {
 
     /// The value of a figure, and the sort order of a time.
     fn number(&self, index: usize, column: TripColumn) -> Option<f64> {
-        let (trip, outcome) = (&self.record.trips[index], &self.real.outcomes[index]);
+        let (trip, outcome) = (&self.record.trips[index], self.review.outcome(index));
         let score = |score: usize| outcome.scores.map(|scores| scores.values()[score]);
         match column {
             TripColumn::Opened => Some(trip.entry_fill as f64),
@@ -165,7 +165,7 @@ impl<'a> Trips<'a> {
             TripColumn::Opened | TripColumn::Closed => self.dated(column, trip.entry_fill, trip.exit_fill),
             TripColumn::Tags => Cell::text(self.note(index).unwrap_or_default().tags),
             TripColumn::Note => Cell::text(self.note(index).unwrap_or_default().text),
-            TripColumn::Breach => Cell::text(self.real.outcomes[index].breach.title()),
+            TripColumn::Breach => Cell::text(self.review.outcome(index).breach.title()),
             TripColumn::Account => Cell::text(&*self.record.fill(trip.first_fill).account),
             _ => self.figure(column, self.number(index, column)),
         }
@@ -193,7 +193,7 @@ impl<'a> Trips<'a> {
         use TripColumn::{Account, Breach, Closed, Note, Opened, Side, Tags};
         let words: Vec<String> = filter.split_whitespace().map(str::to_lowercase).collect();
         let holds_words = |trip: &usize| {
-            let result = match super::Tone::of_amount(self.real.outcomes[*trip].net_return) {
+            let result = match super::Tone::of_amount(self.review.outcome(*trip).net_return) {
                 super::Tone::Good => "win",
                 super::Tone::Bad => "loss",
                 _ => "",

@@ -1,6 +1,6 @@
 //! A study under one policy: the optimum, the real trades, and the gap between them.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{
     Assumptions, Gap, Ladder, Metrics, Opportunity, Performance, Position, Record, Study, TripOutcome, Verdict, Year,
@@ -18,8 +18,8 @@ pub struct Real {
     /// Each metric over the optimum's.
     pub ratio: Metrics,
     pub what_if: Performance,
-    /// One for each of the record's round trips.
-    pub outcomes: Vec<TripOutcome>,
+    /// A command prints only a few of a long record's.
+    outcomes: OnceLock<Vec<TripOutcome>>,
     pub gap: Gap,
     pub verdict: Option<Verdict>,
 }
@@ -54,11 +54,8 @@ impl Real {
             (what_if.holding(by_rule), ladder)
         };
         let of_optimum = || rayon::join(|| Gap::new(close, &optimum, &positions), || measure(&optimum));
-        let as_traded = || {
-            rayon::join(|| measure(&positions), || TripOutcome::of_all(&record.trips, &positions, study, opportunity))
-        };
-        let ((gap, optimal), ((mut what_if, ladder), (performance, outcomes))) =
-            rayon::join(of_optimum, || rayon::join(with_other_exits, as_traded));
+        let ((gap, optimal), ((mut what_if, ladder), performance)) =
+            rayon::join(of_optimum, || rayon::join(with_other_exits, || measure(&positions)));
 
         let optimal = optimal.holding(optimum);
         let mut performance = performance.holding(positions);
@@ -66,7 +63,7 @@ impl Real {
         what_if.add_money_of(&in_holes);
         let verdict = ladder.and_then(|ladder| Verdict::new(record, &performance, &optimal, &in_holes, &gap, ladder));
         let ratio = performance.metrics.over(&optimal.metrics);
-        (optimal, Self { ratio, performance, what_if, outcomes, gap, verdict })
+        (optimal, Self { ratio, performance, what_if, outcomes: OnceLock::new(), gap, verdict })
     }
 }
 
@@ -109,6 +106,27 @@ impl Review {
 
     pub fn traded(&self) -> Option<(&Record, &Real)> {
         self.study.record.as_ref().zip(self.real.as_ref())
+    }
+
+    /// One for each of the record's round trips.
+    pub fn outcomes(&self) -> &[TripOutcome] {
+        let Some((record, real)) = self.traded() else { return &[] };
+        // Not `get_or_init`: a thread that waits for the others' share may be given work that asks for them again.
+        if real.outcomes.get().is_none() {
+            let all = TripOutcome::of_all(&record.trips, &real.performance.positions, &self.study, &self.opportunity);
+            let _ = real.outcomes.set(all);
+        }
+        real.outcomes.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// One of them, without working out the others. `trip` must be of the record.
+    pub fn outcome(&self, trip: usize) -> TripOutcome {
+        match self.traded() {
+            Some((record, real)) if real.outcomes.get().is_none() => {
+                TripOutcome::new(&record.trips[trip], &real.performance.positions, &self.study, &self.opportunity)
+            }
+            _ => self.outcomes()[trip],
+        }
     }
 
     pub fn verdict(&self) -> Option<&Verdict> {

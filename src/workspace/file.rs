@@ -36,7 +36,7 @@ fn folder_of(path: &Path) -> PathBuf {
 /// A path with its folder in the system's one form, even if the end of it no longer exists. One folder has many names:
 /// through a link, and on Windows as `C:\A`, `c:\a` and `\\?\C:\A`.
 fn with_canonical_folder(path: &Path) -> PathBuf {
-    let canonical = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    let canonical = |folder: &Path| Some(dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?));
     path.ancestors().skip(1).find_map(canonical).unwrap_or_else(|| path.into())
 }
 
@@ -63,7 +63,7 @@ impl Workspace {
         let folder = folder_of(path);
         workspace.change_paths(|file| {
             let joined = folder.join(&*file);
-            *file = joined.canonicalize().unwrap_or(joined);
+            *file = dunce::canonicalize(&joined).unwrap_or(joined);
         });
         Ok(workspace)
     }

@@ -164,3 +164,14 @@ fn the_import_options_apply_to_the_accounts_prices() {
         assert_figures(&account, &[("open_profit", 2.5)]);
     }
 }
+
+#[test]
+fn a_split_after_the_last_bar_leaves_the_open_result_whichever_shares_the_bars_are_in() {
+    let folder = Folder::new();
+    folder.write("export.csv", "date,symbol,side,quantity,price\n2025-05-12,AAA,buy,10,1000\n");
+    for [first, last] in [[1000, 1100], [100, 110], [500, 550]] {
+        folder.write("AAA.csv", format!("date,close\n2025-05-12,{first}\n2025-05-13,{last}\n"));
+        let line = "account export.csv --prices AAA.csv --split 2025-06-10=2 --split 2025-09-10=5";
+        assert_figures(&command_line::json(&folder, line), &[("open_profit", 1000.0)]);
+    }
+}

@@ -281,7 +281,7 @@ fn a_trade_says_which_limit_it_broke() {
     let close = [100.0; 3 * BARS_A_DAY];
     let study = hourly_study(&close, &[(0, 1.0), (1, -1.0), (2, 1.0), (4, -1.0), (10, 1.0), (13, -1.0)]);
     let review = reviewed(study, Rules { hours: "10:00-14:00".parse().ok(), ..Rules::default() });
-    let breaches: Vec<Breach> = review.real.unwrap().outcomes.iter().map(|outcome| outcome.breach).collect();
+    let breaches: Vec<Breach> = review.outcomes().iter().map(|outcome| outcome.breach).collect();
     assert_eq!(breaches, [Breach::OutsideHours, Breach::None, Breach::PastDeadline]);
 }
 
@@ -338,7 +338,7 @@ fn a_holding_is_carried_in_at_the_first_close() {
     assert_near(verdict.fees, 2.0);
     assert_near(verdict.stake, 1200.0);
     assert_near(real.performance.metrics.get(Metric::CompoundReturn).unwrap(), verdict.made / 1200.0);
-    assert!(record.entries().is_empty() && real.outcomes[0].scores.is_none());
+    assert!(record.entries().is_empty() && review.outcome(0).scores.is_none());
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn optimal_lines(frame: &Frame, position: &Position) -> Labels {
 /// Also draws the trip's reference swing on `marks`.
 fn trip_lines(frame: &Frame, marks: &mut Group, trip: usize) -> Labels {
     let mut lines = trade_text::trip_summary(frame, trip).unwrap_or_default();
-    if let Some(scores) = frame.review.real.as_ref().and_then(|real| real.outcomes[trip].scores) {
+    if let Some(scores) = frame.review.outcome(trip).scores {
         let verdict = if scores.hit > 0.0 { "Had room" } else { "Had no room" };
         lines.push((format!("{verdict} to earn the minimum: {}", scores_text(scores)), frame.theme.text));
     }

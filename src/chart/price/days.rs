@@ -164,6 +164,10 @@ impl Days {
         if let Some(day) = self.traded.last().filter(|_| is_day_trader) {
             return self.viewport(*day);
         }
+        if (range.len() as f64) < FEWEST_BARS_SHOWN / 2.0 {
+            let margin = FEWEST_BARS_SHOWN as usize / 4;
+            return Viewport::of(range.start.saturating_sub(margin)..study.series.count().min(range.end + margin));
+        }
         if range.len() <= READABLE_BARS {
             return Viewport::of(range);
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    market::{Extent, Extents},
+    market::{Extent, Extents, Marks},
     review::{Position, Study},
 };
 
@@ -15,10 +15,12 @@ struct Stretch {
     exposure: f64,
 }
 
-/// Its size follows the number of positions, not of bars. Bars count from the start of the reviewed range.
+/// Its size follows the number of positions, with a bit for each bar. Bars count from the start of the reviewed range.
 #[derive(Debug)]
 pub struct MoneyCurve {
     stretches: Vec<Stretch>,
+    /// The first bar of each, which finds a bar's stretch with no search.
+    starts: Marks,
     /// The lowest and then the highest result of each stretch.
     bounds: Vec<f64>,
     pyramid: Extents,
@@ -64,7 +66,9 @@ impl MoneyCurve {
             stretches.pop_if(|last| last.first_bar == current.first_bar);
             stretches.push(current);
         }
-        let mut curve = Self { stretches, bounds: Vec::new(), pyramid: Extents::default() };
+        let first_bars = stretches.iter().map(|stretch| stretch.first_bar..stretch.first_bar + 1);
+        let starts = Marks::from_spans(study.range.len(), first_bars);
+        let mut curve = Self { stretches, starts, bounds: Vec::new(), pyramid: Extents::default() };
         for index in 0..curve.stretches.len() {
             let extent = curve.extent_of_stretch(study, index, 0..study.range.len());
             curve.bounds.extend([extent.low, extent.high]);
@@ -74,7 +78,7 @@ impl MoneyCurve {
     }
 
     fn stretch_at(&self, bar: usize) -> usize {
-        self.stretches.partition_point(|stretch| stretch.first_bar <= bar) - 1
+        self.starts.count_through(bar) - 1
     }
 
     fn extent_of_stretch(&self, study: &Study, index: usize, bars: Range<usize>) -> Extent {

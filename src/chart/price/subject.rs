@@ -5,11 +5,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use rayon::prelude::*;
 use statrs::statistics::{Data, Median};
 
 use super::{Days, MoneyCurve};
 use crate::{
-    chart::Viewport,
+    chart::{Layer, Look, Viewport},
     market::{BySide, Currency, Side},
     report::{Standing, as_of},
     review::{Performance, Position, Review},
@@ -172,6 +173,20 @@ impl Subject {
             Holder::BuyAndHold => (&self.curves.buy_and_hold, &review.buy_and_hold, Some(self.stake())),
         };
         Some(curve.get_or_init(|| MoneyCurve::new(&review.study, &performance.positions, stake)))
+    }
+
+    /// Builds the curves that some layers show, so that no frame has to.
+    pub fn prepare(&self, look: &Look) {
+        let has_pane = look.shows(Layer::Equity) || look.shows(Layer::OptimumEquity);
+        let shown = [
+            (Holder::Optimum, look.shows(Layer::OptimumEquity)),
+            (Holder::WhatIf, has_pane && look.shows(Layer::WhatIf)),
+            (Holder::Reviewed, has_pane),
+            (Holder::Own, has_pane),
+        ];
+        shown.into_par_iter().filter(|(_, is_shown)| *is_shown).for_each(|(holder, _)| {
+            self.money_curve(holder);
+        });
     }
 
     /// With the user's own trades on the same bars, to be drawn beside a strategy's.

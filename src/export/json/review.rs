@@ -148,7 +148,7 @@ fn performance(review: &Review, performance: &Performance) -> PerformanceJson {
     }
 }
 
-fn round_trips(record: &Record, real: &Real) -> Vec<TripJson> {
+fn round_trips(record: &Record, outcomes: &[TripOutcome]) -> Vec<TripJson> {
     let time = |fill: usize| record.time(fill).iso(record.fill(fill).has_clock);
     let trip = |(trip, outcome): (&RoundTrip, &TripOutcome)| TripJson {
         side: trip.side,
@@ -169,7 +169,7 @@ fn round_trips(record: &Record, real: &Real) -> Vec<TripJson> {
         breach: outcome.breach,
         is_open: trip.is_open(),
     };
-    record.trips.iter().zip(&real.outcomes).map(trip).collect()
+    record.trips.iter().zip(outcomes).map(trip).collect()
 }
 
 fn distributions(histograms: &ScoreHistograms) -> ByKey<Distribution> {
@@ -229,7 +229,7 @@ pub fn review_json(
             entries: real.map(|_| distributions(&statistics.entry_scores)),
             all_bars: distributions(&statistics.bar_scores),
         },
-        round_trips: review.traded().map(|(record, real)| round_trips(record, real)),
+        round_trips: review.study.record.as_ref().map(|record| round_trips(record, review.outcomes())),
         breakdowns: Trips::of(review, notebook).map(|trips| breakdowns(review, trips)),
         warnings: texts(notices),
     }

@@ -15,9 +15,9 @@ use crate::{
         command::Command,
         dialogs::import::show_import_dialog,
         jobs::job::{NOTICEABLE, fault_text},
+        state::State,
     },
     market::Notice,
-    workspace::{Screen, View},
 };
 
 impl App {
@@ -61,9 +61,9 @@ impl App {
         }
         let state = &mut self.state;
         state.pipeline.update(&state.context, &state.document, &state.view);
-        let as_account = state.review_needs_account().then(|| View { screen: Screen::Account, ..state.view.clone() });
-        let view = as_account.as_ref().unwrap_or(&state.view);
-        state.pipeline.update_account(&state.context, &state.document, view, &state.notebook, &state.plans);
+        let needs_account = state.view.screen.shows_the_account() || state.review_needs_account();
+        let State { pipeline, context, document, view, notebook, plans, .. } = state;
+        pipeline.update_account(context, document, &view.account.filter, needs_account, notebook, plans);
         for screen in self.screens.iter_mut() {
             screen.update(state);
         }

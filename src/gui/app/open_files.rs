@@ -29,7 +29,7 @@ impl App {
         let mut files = Vec::new();
         for mut source in sources {
             if let Origin::File(path) = &mut source.origin {
-                *path = path.canonicalize().or_else(|_| std::path::absolute(&*path)).unwrap_or(path.clone());
+                *path = dunce::canonicalize(&*path).or_else(|_| std::path::absolute(&*path)).unwrap_or(path.clone());
             }
             match source.origin.path().cloned() {
                 Some(path) if Workspace::is_one(&path) => self.open_workspace(path),

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     account::{Annotations, Filter},
-    chart::Subject,
+    chart::{Look, Subject},
     engine::{Account, AccountRequest, Engine, Inputs, Loaded, Overview, Simulation, annotations},
     indicators::{Indicators, Periods, Wanted},
     journal::Plans,
@@ -61,18 +61,19 @@ pub struct Reviewed {
 }
 
 impl Reviewed {
-    fn new(studied: &Studied, rules: Rules, assumptions: Assumptions) -> Option<Self> {
+    fn new(studied: &Studied, rules: Rules, assumptions: Assumptions, look: &Look) -> Option<Self> {
         let review_of = |study| Review::new(study, rules, assumptions, &Timings::default());
         let review = review_of(studied.study.clone().ok()?);
         // While a strategy is reviewed, the user's own trades are drawn beside it.
         let own = studied.own.clone().filter(|own| own.record.is_some() && !Arc::ptr_eq(own, &review.study));
         let own = own.and_then(|own| review_of(Arc::new(own.on(review.study.range.clone()))).real);
         let own = own.map(|real| real.performance).filter(|own| !own.positions.is_empty());
-        Some(Self {
-            loaded: studied.loaded.clone(),
-            notices: report::review_notices(&review),
-            subject: Subject::new(Arc::new(review)).beside(own),
-        })
+        // The list of trades sorts by them, so they are worked out here and not in a frame.
+        review.outcomes();
+        let notices = report::review_notices(&review);
+        let subject = Subject::new(Arc::new(review)).beside(own);
+        subject.prepare(look);
+        Some(Self { loaded: studied.loaded.clone(), notices, subject })
     }
 
     pub fn review(&self) -> &Review {
@@ -178,8 +179,10 @@ impl Pipeline {
         }
         self.update_preview(preview, &studied, document.rules, view);
         let input = (studied, document.rules, document.assumptions);
-        self.reviewed
-            .want(context, input, |(studied, rules, assumptions), _| Reviewed::new(studied, *rules, *assumptions));
+        let look = document.look.clone();
+        self.reviewed.want(context, input, move |(studied, rules, assumptions), _| {
+            Reviewed::new(studied, *rules, *assumptions, &look)
+        });
         self.update_statistics(context, view);
     }
 
@@ -197,14 +200,15 @@ impl Pipeline {
         &mut self,
         context: &Context,
         document: &Document,
-        view: &View,
+        filter: &Filter,
+        is_asked_for: bool,
         notebook: &ByPointer<Notebook>,
         plans: &ByPointer<Plans>,
     ) {
         let Some(loaded) = self.loaded.last().filter(|loaded| loaded.inputs == document.inputs).cloned() else {
             return;
         };
-        let is_wanted = view.screen.shows_the_account() || self.account.last().is_some();
+        let is_wanted = is_asked_for || self.account.last().is_some();
         if !is_wanted || loaded.trades.files.is_empty() {
             self.account.clear();
             self.annotations.clear();
@@ -223,7 +227,7 @@ impl Pipeline {
             Some(annotations(&account.pool, notebook, plans))
         });
         let Some(((account, ..), annotations)) = self.annotations.last_with_input() else { return };
-        let input = (account.clone(), annotations.clone(), view.account.filter.clone());
+        let input = (account.clone(), annotations.clone(), filter.clone());
         self.overview.want(context, input, |(account, annotations, filter), _| {
             Some(Overview::new(account.0.clone(), annotations.0.clone(), filter.clone()))
         });

@@ -68,13 +68,17 @@ pub fn dated_by_prices(series: &Series, split: Split) -> Split {
 
 /// The series with the bars before a split adjusted; `None` if their closes have already absorbed it.
 pub fn applied(series: &Series, split: Split) -> Option<Series> {
-    let first = jump_bar(series, split)?;
-    Some(series.repriced(|bars| {
-        bars.change_prices(|bar, price| if bar < first { price / split.ratio } else { price });
-        for volume in bars.volume.iter_mut().take(first) {
-            *volume *= split.ratio;
+    Some(in_new_shares(series, jump_bar(series, split)?, split.ratio))
+}
+
+/// The series with its bars before `first_new` in the shares that a split by `ratio` left.
+pub fn in_new_shares(series: &Series, first_new: usize, ratio: f64) -> Series {
+    series.repriced(|bars| {
+        bars.change_prices(|bar, price| if bar < first_new { price / ratio } else { price });
+        for volume in bars.volume.iter_mut().take(first_new) {
+            *volume *= ratio;
         }
-    }))
+    })
 }
 
 /// Applies the splits that a file shows, with a remark on each that changed its prices.

@@ -69,14 +69,16 @@ impl MergedTrades {
         let renames = record::renames(&files, &fills);
         merged.cash = cash_of(&files, &renames);
         let mut events = events_by_symbol(&files, &renames);
-        let mut groups: HashMap<Arc<str>, (Vec<usize>, Vec<Fill>)> = HashMap::new();
-        for (place, fill) in fills.into_iter().enumerate() {
-            let group = groups.entry(renames.current(&fill.symbol)).or_default();
-            group.0.push(place);
-            group.1.push(fill);
-        }
+        let groups: Vec<_> = places_by_symbol(&fills, &renames)
+            .into_par_iter()
+            .map(|(symbol, places)| {
+                let own: Vec<Fill> = places.iter().map(|place| fills[*place].clone()).collect();
+                (symbol, places, own)
+            })
+            .collect();
+        drop(fills);
         let mut traded = Vec::new();
-        for (symbol, (places, fills)) in BTreeMap::from_iter(groups) {
+        for (symbol, places, fills) in groups {
             if has_others && record::is_change_of_currency(&fills) {
                 merged.set_aside_change_of_currency(&fills);
             } else {
@@ -133,7 +135,7 @@ impl MergedTrades {
     fn gather(&mut self, histories: Vec<(Arc<str>, Vec<usize>, History)>, renames: &Renames) {
         let count = histories.iter().map(|(.., history)| history.fills.len()).sum();
         let mut order = Vec::with_capacity(count);
-        let mut fills = Vec::with_capacity(count);
+        let mut groups: Vec<Vec<Fill>> = Vec::new();
         for (symbol, places, history) in histories {
             self.cash.extend(history.cash);
             for notice in history.notices {
@@ -148,20 +150,18 @@ impl MergedTrades {
             let former_symbols = renames.former(&symbol);
             self.by_symbol
                 .insert(symbol, Held { places: Vec::new(), splits: history.splits, instrument, former_symbols });
-            let group = self.by_symbol.len() - 1;
-            for (index, fill) in history.fills.into_iter().enumerate() {
-                order.push((fill.instant(), places.get(index).copied().unwrap_or(usize::MAX), fills.len(), group));
-                fills.push(Some(fill));
+            for (index, fill) in history.fills.iter().enumerate() {
+                order.push((fill.instant(), places.get(index).copied().unwrap_or(usize::MAX), groups.len(), index));
             }
+            groups.push(history.fills);
         }
         self.roots.retain(|_, contracts| contracts.len() > 1);
         order.par_sort_unstable();
         let mut held: Vec<&mut Held> = self.by_symbol.values_mut().collect();
-        self.fills.reserve(order.len());
-        for (.., index, group) in order {
-            held[group].places.push(self.fills.len());
-            self.fills.extend(fills[index].take());
+        for (place, (.., group, _)) in order.iter().enumerate() {
+            held[*group].places.push(place);
         }
+        self.fills = order.par_iter().map(|(.., group, index)| groups[*group][*index].clone()).collect();
     }
 
     /// In alphabetical order. Fills that name none have the empty symbol.
@@ -275,6 +275,21 @@ fn cash_of(files: &[Arc<TradeFile>], renames: &Renames) -> Vec<CashEvent> {
         cash.symbol = renames.current(&cash.symbol);
     }
     all
+}
+
+/// Where each symbol's fills stand, under its latest ticker.
+fn places_by_symbol(fills: &[Fill], renames: &Renames) -> BTreeMap<Arc<str>, Vec<usize>> {
+    let mut as_written: HashMap<&Arc<str>, Vec<usize>> = HashMap::new();
+    for (place, fill) in fills.iter().enumerate() {
+        as_written.entry(&fill.symbol).or_default().push(place);
+    }
+    let mut by_symbol: BTreeMap<Arc<str>, Vec<usize>> = BTreeMap::new();
+    for (symbol, places) in as_written {
+        let all = by_symbol.entry(renames.current(symbol)).or_default();
+        all.extend(places);
+        all.sort_unstable();
+    }
+    by_symbol
 }
 
 /// Each symbol's are in order of time.

@@ -1,6 +1,6 @@
 //! What several exports have in common counts once. Identical rows within one export are all real.
 
-use std::{collections::HashMap, hash::Hash, sync::Arc};
+use std::{borrow::Cow, collections::HashMap, hash::Hash, sync::Arc};
 
 use super::TradeFile;
 use crate::market::{Fill, Side};
@@ -24,9 +24,9 @@ impl Likeness {
 }
 
 /// The fills of all files, in order of time.
-pub fn fills(files: &[Arc<TradeFile>]) -> Vec<Fill> {
+pub fn fills(files: &[Arc<TradeFile>]) -> Cow<'_, [Fill]> {
     if let [only] = files {
-        return only.fills.clone();
+        return Cow::Borrowed(&only.fills);
     }
     // Those that say most come first, so that theirs are the fills that are kept. Then the earlier ones, so that a day
     // which two of them share keeps its order.
@@ -70,7 +70,7 @@ pub fn fills(files: &[Arc<TradeFile>]) -> Vec<Fill> {
         }
     }
     kept.sort_by_key(Fill::instant);
-    kept
+    Cow::Owned(kept)
 }
 
 /// The earlier files' fills that no fill of the present file has been taken for.

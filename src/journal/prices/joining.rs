@@ -128,6 +128,11 @@ pub(super) fn in_zone(series: &Series, zone: &Zone) -> Result<Series, Notice> {
     retimed(series, zone, series.stamps(), |bar| zone.instant(series.wall(bar)))
 }
 
+/// The same instants, shown in `zone`.
+pub(super) fn shown_in_zone(series: &Series, zone: &Zone) -> Result<Series, Notice> {
+    retimed(series, zone, series.stamps(), |bar| series.bars().times[bar.0])
+}
+
 fn retimed(
     series: &Series,
     zone: &Zone,

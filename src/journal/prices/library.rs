@@ -10,7 +10,7 @@ use std::{
 use super::{
     Coverage, LibraryIndex, StoredSeries,
     file::{self, file_name, price_file},
-    joining::{Joined, in_zone, join, with_splits},
+    joining::{Joined, in_zone, join, shown_in_zone, with_splits},
     rebasing::lacking,
 };
 use crate::{
@@ -155,11 +155,13 @@ impl PriceLibrary {
         })
     }
 
-    /// Says how the times of one of its files were meant: the zone of those that had none, or the end that they name.
+    /// Says how the times of one of its files were meant: their zone, or the end that they name.
+    /// Times that had a zone stay the instants that they were.
     pub fn set_clock(&self, stored: &StoredSeries, zone: Option<&Zone>, stamps: Option<Stamps>) -> Result<(), Notice> {
         let _turn = self.lock().map_err(|error| self.failure(&error))?;
         let old = stored.read()?;
-        let mut series = match zone.filter(|_| !old.series.zone().is_marked()) {
+        let mut series = match zone {
+            Some(zone) if old.series.zone().is_marked() => shown_in_zone(&old.series, zone)?,
             Some(zone) => in_zone(&old.series, zone)?,
             None => Series::clone(&old.series),
         };

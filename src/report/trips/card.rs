@@ -141,7 +141,7 @@ impl TradeCard {
     pub fn new(review: &Review, index: usize, notebook: &Notebook, plan: Plan, hides_money: bool) -> Option<Self> {
         let (record, real) = review.traded()?;
         let trip = record.trips.get(index)?;
-        let outcome = &real.outcomes[index];
+        let outcome = review.outcome(index);
         let share =
             r_multiple(trip, plan, outcome.net_profit).map_or_else(|| signed_percent(outcome.net_return), written_r);
         let side = trip.side.title();
@@ -161,7 +161,7 @@ impl TradeCard {
             fills: fill_lines(&review.study, record, trip, hides_money),
             excursions: format!("At worst {}, at best {}", signed_percent(outcome.worst), signed_percent(outcome.best)),
             sentence: policy_sentence(review, trip)
-                + &stop_sentence(trip, outcome, plan, real.performance.positions[trip.positions[0]].open_price),
+                + &stop_sentence(trip, &outcome, plan, real.performance.positions[trip.positions[0]].open_price),
             note: note.text,
             tags: note.tags,
         })

@@ -61,10 +61,7 @@ impl Trainer<'_> {
             classes.extend(rows.iter().map(|row| u8::from(tape.sides[*row] > 0)));
         }
         let examples = Examples { features: Features { columns }, target: Target::Classes(classes, 2) };
-        let forest = Forest {
-            most_drawn: std::env::var("DRAWN").map_or(MOST_DRAWN, |v| v.parse().unwrap()),
-            ..Forest::default()
-        };
+        let forest = Forest { most_drawn: MOST_DRAWN, ..Forest::default() };
         let model = self.timings.time("fit", || forest.grown(&examples, SEED, self.progress))?;
         self.progress.step()?;
         Some(model)

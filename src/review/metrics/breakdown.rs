@@ -62,9 +62,9 @@ pub fn breakdown(
     grouping: Grouping,
     tags: impl Fn(&RoundTrip) -> Vec<String>,
 ) -> Vec<(GroupKey, Group)> {
-    let Some((record, real)) = review.traded() else { return Vec::new() };
+    let Some(record) = &review.study.record else { return Vec::new() };
     let mut groups: BTreeMap<GroupKey, Group> = BTreeMap::new();
-    for (trip, outcome) in record.trips.iter().zip(&real.outcomes) {
+    for (trip, outcome) in record.trips.iter().zip(review.outcomes()) {
         let opened = record.trading_day(trip.entry_fill);
         let keys = match grouping {
             Grouping::Side => vec![GroupKey::Side(trip.side)],

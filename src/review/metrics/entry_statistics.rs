@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::{
     market::Side,
     progress::Progress,
-    review::{GapInMoney, Review, Scores, Skill, TripOutcome, gap::gap_by_chance},
+    review::{GapInMoney, Outlook, Review, Scores, Skill, gap::gap_by_chance},
 };
 
 /// Counts in equal bins from `low` to `high`; what lies beyond falls in the end bins.
@@ -126,14 +126,19 @@ fn bar_scores(review: &Review, sides: &[Side], progress: &Progress) -> Option<Sc
     blocks.into_par_iter().map(|(side, start)| of_block(side, start)).collect::<Option<_>>().map(merged)
 }
 
-fn entry_scores(review: &Review) -> ScoreHistograms {
-    let of_trips = |outcomes: &[TripOutcome]| {
-        let scores = || outcomes.iter().filter_map(|outcome| outcome.scores);
-        let misses = scores().filter(|scores| scores.hit == 0.0);
-        histograms(scores().filter(|scores| scores.hit > 0.0), misses.map(|scores| scores.reward))
+fn entry_scores(review: &Review, entries: &[(Side, usize)]) -> ScoreHistograms {
+    let close = review.study.close();
+    let opportunity = &review.opportunity;
+    let of_block = |entries: &[(Side, usize)]| {
+        let with = |outlook: Outlook| {
+            entries.iter().filter(move |(side, bar)| opportunity.activity[*side].outlook(*bar) == outlook)
+        };
+        histograms(
+            with(Outlook::Positive).map(|(side, bar)| opportunity.scores_of_hit(close, *side, *bar)),
+            with(Outlook::Negative).map(|(side, bar)| opportunity.reward_of_miss(close, *side, *bar)),
+        )
     };
-    let outcomes = review.real.as_ref().map_or(&[][..], |real| &real.outcomes);
-    merged(outcomes.par_chunks(4096).map(of_trips).collect())
+    merged(entries.par_chunks(1024).map(of_block).collect())
 }
 
 #[derive(Clone, Debug)]
@@ -155,7 +160,7 @@ impl EntryStatistics {
         let skill =
             || if entries.is_empty() { Some(None) } else { Skill::test(&review.opportunity, &entries, progress) };
         let (skill, (bar_scores, entry_scores)) =
-            rayon::join(skill, || (bar_scores(review, &sides, progress), entry_scores(review)));
+            rayon::join(skill, || (bar_scores(review, &sides, progress), entry_scores(review, &entries)));
         let gap_by_chance = gap_by_chance(review, progress);
         progress.wanted()?;
         Some(Self { skill: skill?, gap_by_chance, entry_scores, bar_scores: bar_scores? })

@@ -50,7 +50,7 @@ impl TripOutcome {
         map_reading_ahead(trips.len(), first_read, |index| Self::new(&trips[index], positions, study, opportunity))
     }
 
-    fn new(trip: &RoundTrip, positions: &[Position], study: &Study, opportunity: &Opportunity) -> Self {
+    pub fn new(trip: &RoundTrip, positions: &[Position], study: &Study, opportunity: &Opportunity) -> Self {
         let members = || trip.positions.iter().map(|index| &positions[*index]);
         let mut reach = prices_while_held(trip, study);
         for position in members() {

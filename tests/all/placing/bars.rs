@@ -107,7 +107,7 @@ fn a_fill_at_the_open_sees_its_whole_bar() {
     let prices = "time,open,high,low,close\n2024-03-14 10:00,100,103,90,101\n2024-03-14 11:00,102,120,80,102\n";
     let worst = |entry: &str| {
         let trades = format!("time,price,side,quantity\n2024-03-14 {entry},buy,1\n2024-03-14 11:00,102,sell,1\n");
-        reviewed(pair(prices, &trades)).real.unwrap().outcomes[0].worst
+        reviewed(pair(prices, &trades)).outcome(0).worst
     };
     assert_near(worst("10:00,100"), -0.1);
     assert_near(worst("10:40,100"), 0.0);

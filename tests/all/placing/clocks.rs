@@ -64,7 +64,7 @@ fn figures(seed: u64, session: Session, symbol: &str, zones: [&str; 2], stamps: 
             review.study.dates(),
             &real.performance.positions,
             real.performance.metrics,
-            &real.outcomes,
+            review.outcomes(),
             &real.verdict
         )
     )

@@ -32,9 +32,9 @@ pub fn prices_text(frame: &Frame, open: f64, close: f64, bars: usize) -> String 
 /// A round trip's result, prices and excursions; `None` if there is no such trip.
 pub fn trip_summary(frame: &Frame, index: usize) -> Option<Labels> {
     let theme = frame.theme;
-    let (record, real) = frame.review.traded()?;
+    let record = frame.review.study.record.as_ref()?;
     let trip = record.trips.get(index)?;
-    let outcome = &real.outcomes[index];
+    let outcome = frame.review.outcome(index);
     let size_and_money = if frame.chart.look.hides_money {
         String::new()
     } else {
@@ -60,7 +60,7 @@ pub struct TripLabel {
 pub fn size_and_result(frame: &Frame, index: usize) -> Option<TripLabel> {
     let (record, real) = frame.review.traded()?;
     let trip = &record.trips[index];
-    let outcome = &real.outcomes[index];
+    let outcome = frame.review.outcome(index);
     let hides_money = frame.chart.look.hides_money;
     let money = |profit: f64| short_money(profit, frame.chart.subject.currency());
     let is_over = frame.now.is_none() || frame.has_happened(trip.close_bar.0);

@@ -120,7 +120,7 @@ fn note(ui: &mut Ui, text: String) {
 }
 
 fn breaches_sentence(review: &Review) -> String {
-    let outcomes = review.real.as_ref().map(|real| real.outcomes.as_slice()).unwrap_or_default();
+    let outcomes = review.outcomes();
     let count = |breach| outcomes.iter().filter(|outcome| outcome.breach == breach).count();
     format!(
         "Held past the maximum drawdown of {}, of {}: {} on a close, and {} only within a bar. The limit counts from the \

@@ -61,7 +61,7 @@ pub struct Rows {
 impl Rows {
     fn new(request: &RowsRequest) -> Option<Self> {
         let review = request.reviewed.review();
-        let (record, real) = review.traded()?;
+        let record = review.study.record.as_ref()?;
         let trips = Trips::of(review, &request.notebook)?.planned(&request.plans);
         let mut all = trips.arranged(&request.filter, request.sorting.column, request.sorting.is_descending);
         let selection = request.filtered.as_ref().map(|overview| &overview.selection);
@@ -79,7 +79,7 @@ impl Rows {
             }
         };
         let listed: Vec<usize> = all.iter().copied().filter(is_listed).collect();
-        let profits = listed.iter().map(|trip| real.outcomes[*trip].net_profit);
+        let profits = listed.iter().map(|trip| review.outcome(*trip).net_profit);
         Some(Self {
             wins: profits.clone().filter(|profit| *profit > 0.0).count(),
             profit: profits.sum(),

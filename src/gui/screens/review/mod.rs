@@ -45,8 +45,6 @@ use crate::{
             policy::policy_controls,
         },
     },
-    import::Origin,
-    market::Notice,
     report,
     workspace::Screen,
 };
@@ -110,12 +108,7 @@ impl ScreenView for ReviewScreen {
 
     fn problems(&self, state: &State) -> Vec<Problem> {
         let mut problems = state.review_problems();
-        if let Some(notice) = state.review().and_then(report::clock_notice) {
-            // The library keeps the zone that its prices came with.
-            let prices = state.document.inputs.prices.as_ref();
-            let is_kept = prices.is_some_and(|source| matches!(source.origin, Origin::Library { .. }));
-            problems.push(Problem::of(if is_kept { Notice::remark(notice.text) } else { notice }));
-        }
+        problems.extend(state.review().and_then(report::clock_notice).map(Problem::of));
         problems.extend(self.chart.markup.failure.clone().map(Problem::of));
         problems
     }

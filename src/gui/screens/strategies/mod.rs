@@ -38,7 +38,7 @@ use crate::{
     import::Source,
     report,
     report::{Cell, Table},
-    research::strategies::Backtest,
+    research::strategies::{Backtest, unbound_terms},
     workspace::{Document, Sheet},
 };
 
@@ -339,7 +339,7 @@ impl StrategiesScreen {
             if is_on_signals {
                 figures(state, ui, &report::headline_figures(&backtest, &review));
             }
-            for notice in backtest.notices() {
+            for notice in backtest.notices().iter().chain(&unbound_terms(review.policy())) {
                 let tint = if notice.is_remark { ui.visuals().weak_text_color() } else { ui.visuals().warn_fg_color };
                 ui.label(RichText::new(&notice.text).size(12.0).color(tint));
             }
