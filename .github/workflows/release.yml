@@ -46,6 +46,7 @@ jobs:
           cargo build --release --locked
           mkdir dist "$FOLDER"
           cp -R "target/release/${{ matrix.program }}" README.md LICENSE docs sample_data "$FOLDER"
+          if [ "$RUNNER_OS" != Windows ]; then strip "$FOLDER/${{ matrix.program }}"; fi
           cp assets/fonts/LICENSE.txt "$FOLDER/LICENSE-font.txt"
           packaging/notices "$FOLDER/THIRD-PARTY.html"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "dist/$FOLDER.zip" "$FOLDER"; else tar czf "dist/$FOLDER.tar.gz" "$FOLDER"; fi

@@ -1,6 +1,9 @@
 //! The indicators that a chart shows, each kept until its own period changes.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use super::{Degrees, Extreme, Periods, atr::atr, confirmed_extremes, ema, moving_average, rsi, vwap};
 use crate::{
@@ -13,16 +16,17 @@ use crate::{
 pub struct Line {
     pub period: usize,
     pub values: Vec<f64>,
-    extents: Extents,
+    /// Built when it is first drawn.
+    extents: OnceLock<Extents>,
 }
 
 impl Line {
     pub fn new(period: usize, values: Vec<f64>) -> Arc<Self> {
-        Arc::new(Self { period, extents: Extents::of(&values), values })
+        Arc::new(Self { period, extents: OnceLock::new(), values })
     }
 
     pub fn extent(&self, bars: Range<usize>) -> Extent {
-        self.extents.over(&self.values, bars)
+        self.extents.get_or_init(|| Extents::of(&self.values)).over(&self.values, bars)
     }
 }
 
@@ -128,5 +132,9 @@ fn kept_or<'a>(
     period: usize,
     values: impl FnOnce() -> Vec<f64>,
 ) -> Arc<Line> {
-    kept.into_iter().find(|line| line.period == period).cloned().unwrap_or_else(|| Line::new(period, values()))
+    let line = kept.into_iter().find(|line| line.period == period).cloned();
+    let line = line.unwrap_or_else(|| Line::new(period, values()));
+    // Asking once builds its pyramid here, not during a frame.
+    line.extent(0..1);
+    line
 }

@@ -2,11 +2,12 @@
 
 use std::{ops::Range, sync::Arc};
 
+use rayon::prelude::*;
 use statrs::statistics::{Data, Median};
 
 use super::{Record, Units};
 use crate::{
-    market::{DAY, DateRange, Fix, Notice, Overnight, Policy, RangeBar, Rate, Rules, Series, SeriesBar, format},
+    market::{DAY, DateRange, Fix, Notice, Overnight, Policy, RangeBar, Rate, Rules, Series, SeriesBar, format, total},
     placing::PlacedLedger,
 };
 
@@ -129,16 +130,16 @@ impl Study {
 
 /// The sample standard deviation, in one quick pass; NaN with fewer than two returns.
 fn deviation_of_returns(close: &[f64]) -> f64 {
+    const BLOCK: usize = 1 << 16;
     let [first, second, _, ..] = close else { return f64::NAN };
     // Measured from the first of them, returns that are nearly equal keep their digits when squared.
     let base = second / first;
-    let mut sum = 0.0;
-    let mut squares = 0.0;
-    for pair in close.windows(2) {
-        let change = pair[1] / pair[0] - base;
-        sum += change;
-        squares += change * change;
-    }
+    let sums_from = |start: usize| {
+        let changes = close[start..].windows(2).take(BLOCK).map(|pair| pair[1] / pair[0] - base);
+        changes.fold((0.0, 0.0), |(sum, squares), change| (sum + change, squares + change * change))
+    };
+    let (sums, squares): (Vec<f64>, Vec<f64>) = (0..close.len()).into_par_iter().step_by(BLOCK).map(sums_from).unzip();
+    let [sum, squares] = [sums, squares].map(total);
     let count = (close.len() - 1) as f64;
     ((squares - sum * sum / count) / (count - 1.0)).sqrt()
 }

@@ -191,10 +191,7 @@ fn excursions_and_breaches_use_only_prices_seen_while_held() {
     let outcome = |exit: usize| {
         let ledger = placed(vec![fill_on(0, 1.0, 100.0), fill_on(exit, -1.0, series.close()[exit])]);
         let study = Study::new(series.clone(), Default::default(), Some(ledger)).unwrap();
-        Review::new(Arc::new(study), Rules::default(), Assumptions::default(), &Timings::default())
-            .real
-            .unwrap()
-            .outcomes[0]
+        Review::new(Arc::new(study), Rules::default(), Assumptions::default(), &Timings::default()).outcome(0)
     };
     assert_eq!([1, 3, 4].map(|exit| outcome(exit).breach), [Breach::None, Breach::WithinBar, Breach::OnClose]);
     let held = outcome(4);

@@ -68,8 +68,9 @@ proptest! {
     fn splitting_fills_changes_no_figure(close in closes(30), orders in orders(), rules in rules()) {
         let whole = fills_for(&close, &orders);
         let parts = whole.iter().flat_map(|fill| [0.1, 0.2, 0.7].map(|share| Fill { quantity: fill.quantity * share, ..fill.clone() })).collect();
-        let [whole, parts] = [whole, parts].map(|fills| review(&close, Some(fills), rules).real.unwrap());
-        prop_assert_eq!(whole.outcomes.len(), parts.outcomes.len());
+        let [whole, parts] = [whole, parts].map(|fills| review(&close, Some(fills), rules));
+        prop_assert_eq!(whole.outcomes().len(), parts.outcomes().len());
+        let [whole, parts] = [whole, parts].map(|review| review.real.unwrap());
         for (one, other) in Metric::all().map(|metric| (whole.performance.metrics.get(metric), parts.performance.metrics.get(metric))) {
             prop_assert_eq!(one.is_ok(), other.is_ok());
             prop_assert!(one.is_err() || (one.unwrap() - other.unwrap()).abs() <= 1e-6 * (1.0 + one.unwrap().abs()));

@@ -173,14 +173,12 @@ impl<'a> Cells<'a> {
     /// Times that were read as the file was gathered.
     pub fn plain_times(&self, column: usize, mut wall: Vec<WallTime>) -> Times {
         let mark = Mark::of(true, zone_in(&self.table.headers[column]));
-        let marked = |time: &mut WallTime| {
-            if *time != NO_TIME {
-                return mark;
-            }
+        let mut marks = vec![mark; wall.len()];
+        for (time, mark) in wall.iter_mut().zip(&mut marks).filter(|(time, _)| **time == NO_TIME) {
             *time = WallTime(0);
-            Mark::Missing
-        };
-        Times { marks: wall.par_iter_mut().with_min_len(BLOCK).map(marked).collect(), wall, expected: "" }
+            *mark = Mark::Missing;
+        }
+        Times { wall, marks, expected: "" }
     }
 
     /// The error is the row that shows why the order of day and month is in doubt.

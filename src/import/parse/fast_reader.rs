@@ -70,9 +70,10 @@ pub fn gather<'a>(
         }
         let share = |(_, lines): &(_, usize)| unfilled.iter_mut().map(|slot| slot.split_off(*lines)).collect();
         let shares: Vec<Vec<Slot>> = parts.iter().map(share).collect::<Option<_>>()?;
-        shares.into_par_iter().zip(&parts).try_for_each(|(mut slots, (part, lines))| {
-            fill(str::from_utf8(part).ok()?, *lines, text.marks(), &mut slots)
-        })?;
+        shares
+            .into_par_iter()
+            .zip(&parts)
+            .try_for_each(|(mut slots, (part, lines))| fill(part, *lines, text.marks(), &mut slots))?;
         Some(columns)
     };
     // One odd cell far down the file is reason to look closer, not to give up.
@@ -93,8 +94,9 @@ impl Slot<'_, '_> {
 }
 
 /// A short or blank line has empty cells.
-fn fill<'a>(text: &'a str, lines: usize, [separator, line_end]: [u8; 2], slots: &mut [Slot<'_, 'a>]) -> Option<()> {
-    let bytes = text.as_bytes();
+fn fill<'a>(bytes: &'a [u8], lines: usize, [separator, line_end]: [u8; 2], slots: &mut [Slot<'_, 'a>]) -> Option<()> {
+    let has_words = slots.iter().any(|slot| matches!(slot, Slot::Texts(_) | Slot::Unused));
+    let text = if has_words { str::from_utf8(bytes).ok()? } else { "" };
     let mut at = 0;
     let mut last_date = None;
     for row in 0..lines {

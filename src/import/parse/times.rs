@@ -202,8 +202,8 @@ pub fn stamp(cell: &str) -> Option<Stamp> {
     stamp_after(cell, &mut None)
 }
 
-/// A year, a month and a day, with their midnight.
-pub type LastDate = Option<([u32; 3], WallTime)>;
+/// A date as it was written, with its midnight.
+pub type LastDate = Option<([u8; 10], WallTime)>;
 
 /// The same for one cell after another, which mostly share their date.
 #[inline(always)]
@@ -231,27 +231,28 @@ pub fn iso_time(cell: &[u8], last: &mut LastDate) -> Option<WallTime> {
 /// The form that nearly all long files have, `2024-01-31 09:30:00`, at a fifth of the cost of scanning it.
 #[inline(always)]
 fn iso(text: &[u8], last: &mut LastDate) -> Option<Stamp> {
-    let &[y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, b' ' | b'T', h0, h1, b':', n0, n1, b':', s0, s1] = text else {
-        return None;
-    };
-    let are_digits = [y0, y1, y2, y3, m0, m1, d0, d1, h0, h1, n0, n1, s0, s1].iter().all(u8::is_ascii_digit);
-    if !are_digits {
+    let (date, &[b' ' | b'T', h0, h1, b':', n0, n1, b':', s0, s1]) = text.split_first_chunk()? else { return None };
+    let [hour, minute, second] = [two_digits(h0, h1)?, two_digits(n0, n1)?, two_digits(s0, s1)?];
+    if hour >= 24 || minute >= 60 || second >= 60 {
         return None;
     }
-    let pair = |tens: u8, ones: u8| 10 * u32::from(tens - b'0') + u32::from(ones - b'0');
-    let [century, year, month, day] = [pair(y0, y1), pair(y2, y3), pair(m0, m1), pair(d0, d1)];
-    let [hour, minute, second] = [pair(h0, h1), pair(n0, n1), pair(s0, s1)];
-    let is_valid = century > 0 && hour < 24 && minute < 60 && second < 60;
-    if !is_valid {
-        return None;
-    }
-    let date = [100 * century + year, month, day];
     let day_start = match *last {
-        Some((same, day_start)) if same == date => day_start,
-        _ => last.insert((date, midnight(date[0], month, day)?)).1,
+        Some((same, day_start)) if same == *date => day_start,
+        _ => last.insert((*date, iso_date(*date)?)).1,
     };
     let clock = Some(i64::from(hour * 3600 + minute * 60 + second) * SECOND);
     Some(Stamp { date: Date::Known(day_start), clock, offset: None })
+}
+
+fn iso_date(date: [u8; 10]) -> Option<WallTime> {
+    let [y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = date else { return None };
+    let century = two_digits(y0, y1).filter(|century| *century > 0)?;
+    midnight(100 * century + two_digits(y2, y3)?, two_digits(m0, m1)?, two_digits(d0, d1)?)
+}
+
+#[inline(always)]
+fn two_digits(tens: u8, ones: u8) -> Option<u32> {
+    (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| 10 * u32::from(tens - b'0') + u32::from(ones - b'0'))
 }
 
 #[inline]

@@ -39,9 +39,14 @@ fn is_outlier(close: &[f64], bar: usize) -> bool {
 
 /// The bars to leave out, in order.
 pub fn find(close: &[f64]) -> Vec<usize> {
+    let is_jump = |pair: &[f64]| (pair[0] > 1.8 * pair[1]) | (pair[1] > 1.8 * pair[0]);
+    // Most files have none, and a test with no early end takes several pairs at once.
+    if !close.windows(2).fold(false, |found, pair| found | is_jump(pair)) {
+        return Vec::new();
+    }
     let mut suspects = Vec::new();
     for (before, pair) in close.windows(2).enumerate() {
-        if pair[0] > 1.8 * pair[1] || pair[1] > 1.8 * pair[0] {
+        if is_jump(pair) {
             suspects.extend([before, before + 1]);
         }
     }

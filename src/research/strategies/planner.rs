@@ -102,7 +102,8 @@ impl<'a> Planner<'a> {
 /// The parts of a rule that can do nothing on these bars.
 pub fn rule_notices(rule: &Rule, readings: &Readings, sides: Sides, range: Range<usize>) -> Vec<Notice> {
     let mut notices = Vec::new();
-    for (reading, _) in readings.lines().filter(|(_, line)| line.extent(range.clone()).is_empty()) {
+    let has_no_value = |values: &[f64]| values[range.clone()].iter().all(|value| value.is_nan());
+    for (reading, _) in readings.lines().filter(|(_, line)| has_no_value(&line.values)) {
         let reason = match reading.indicator {
             Indicator::Open => "the prices have no opens",
             Indicator::Volume | Indicator::Vwap => "the prices have no volume",

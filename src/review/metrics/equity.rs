@@ -37,11 +37,10 @@ pub fn curve_of(close: &[f64], positions: &[Position]) -> Curve {
     Curve::new(points)
 }
 
-/// Each position's `bar` and its index, in order of that bar.
-fn ordered(positions: &[Position], bar: impl Fn(&Position) -> usize) -> impl Iterator<Item = (usize, usize)> {
-    let mut order: Vec<(u32, u32)> = positions.iter().map(|position| bar(position) as u32).zip(0..).collect();
-    order.sort_by_key(|(bar, _)| *bar);
-    order.into_iter().map(|(bar, index)| (bar as usize, index as usize))
+/// Bars with the index of a position, in order of the bar.
+fn ordered(mut events: Vec<(u32, u32)>) -> impl Iterator<Item = (usize, usize)> {
+    events.sort_by_key(|(bar, _)| *bar);
+    events.into_iter().map(|(bar, index)| (bar as usize, index as usize))
 }
 
 /// Amounts are in units of `2^doublings`.
@@ -112,8 +111,11 @@ impl Units {
 
 /// Runs the account. Gives what `noted` makes of each bar's return and balance, the last balance, and the steps held.
 fn follow(close: &[f64], positions: &[Position], noted: impl Fn(f64, &Balance) -> f64) -> (Vec<f64>, Balance, usize) {
-    let mut openings = ordered(positions, |position| position.open_bar).peekable();
-    let mut closings = ordered(positions, |position| position.close_bar).peekable();
+    let ends =
+        |(index, position): (u32, &Position)| ((position.open_bar as u32, index), (position.close_bar as u32, index));
+    let (openings, closings) = (0..).zip(positions).map(ends).unzip();
+    let mut openings = ordered(openings).peekable();
+    let mut closings = ordered(closings).peekable();
     let mut units = vec![Units::default(); positions.len()];
     let mut notes = vec![0.0; close.len()];
     let mut balance = Balance { equity: 1.0, doublings: 0.0, exposure: 0.0, peak: 1.0, lowest_share: 1.0 };

@@ -8,6 +8,7 @@ mod metric;
 mod overlap;
 mod performance;
 mod skill;
+mod spread;
 mod trip_outcome;
 
 pub use breakdown::{Group, GroupKey, Grouping, breakdown};

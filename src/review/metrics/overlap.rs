@@ -12,7 +12,7 @@ const LONGEST_GAP: usize = 16;
 const LONGEST_STRETCH: usize = 1024;
 
 /// The shifts that are tried in one pass over a stretch.
-const AT_ONCE: usize = 4;
+const AT_ONCE: usize = 8;
 
 /// Words that lie in a row.
 struct Stretch {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::{
     Curve, Figure, Metric, Metrics, Undefined,
     equity::{Equity, curve_of},
+    spread::{Spread, sum_of},
 };
 use crate::{
     market::{TOLERANCE, total},
@@ -60,25 +61,19 @@ impl Performance {
         let returns = equity.returns();
         let trades = Trades::of(positions);
         let steps = if returns.is_empty() { Err(Undefined::TooFewBars) } else { Ok(returns.len() as f64) };
-        let mean = steps.map(|steps| sum_of(returns, |value| value) / steps);
         let hurdle = year.risk_free / year.bars;
+        let spread = steps.map(|_| Spread::of(returns, hurdle));
+        let mean = spread.map(|spread| spread.mean);
         let annualised = |risk: f64| -> Figure {
             // Equal returns differ by rounding, which is no risk to divide by.
             let is_real = risk > TOLERANCE * mean?.abs();
             if is_real { Ok((mean? - hurdle) / risk * year.bars.sqrt()) } else { Err(Undefined::NoVariation) }
         };
-        let sharpe = mean.and_then(|mean| match returns.len() - 1 {
-            0 => Err(Undefined::TooFewBars),
-            freedom => annualised((sum_of(returns, |value| (value - mean).powi(2)) / freedom as f64).sqrt()),
-        });
-        let sortino = steps.and_then(|steps| {
-            let downside = sum_of(returns, |value| (value - hurdle).min(0.0).powi(2));
-            annualised((downside / steps).sqrt()).map_err(|_| Undefined::NoLosses)
-        });
+        let sharpe = spread.and_then(|spread| annualised(spread.deviation.ok_or(Undefined::TooFewBars)?));
+        let sortino = spread.and_then(|spread| annualised(spread.downside).map_err(|_| Undefined::NoLosses));
         let years = steps.map(|steps| steps / year.pace);
         let is_under_a_year = years.is_ok_and(|years| years < NEARLY_A_YEAR);
         let per_year = years.map(|years| (log_growth / if is_under_a_year { 1.0 } else { years }).exp_m1());
-        let tail = steps.map(|_| tail_of(returns));
         let relative_profit = RelativeProfit::of(&profits_per_unit(positions));
         let metrics = Metrics::from_fn(|metric| match metric {
             Metric::TotalReturn => Ok(trades.sum),
@@ -97,8 +92,8 @@ impl Performance {
             Metric::ReturnOverDrawdown if max_drawdown <= TOLERANCE => Err(Undefined::NoDrawdown),
             Metric::ReturnOverDrawdown => per_year.map(|gain| gain / max_drawdown),
             Metric::AverageVariation => mean,
-            Metric::ValueAtRisk => tail.map(|(percentile, _)| percentile),
-            Metric::TailValueAtRisk => tail.map(|(_, mean)| mean),
+            Metric::ValueAtRisk => spread.map(|spread| spread.percentile),
+            Metric::TailValueAtRisk => spread.map(|spread| spread.tail_mean),
             Metric::TimeInMarket => steps.map(|steps| steps_held as f64 / steps),
         });
         let metrics = metrics.spanning(years.unwrap_or(0.0));
@@ -125,49 +120,6 @@ impl Performance {
         self.gross_profit += total(positions.iter().map(Position::gross_profit));
         self.net_profit += total(positions.iter().map(Position::net_profit));
     }
-}
-
-/// Eight running sums let the additions overlap.
-fn sum_of(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
-    let (groups, rest) = values.as_chunks::<8>();
-    let sums = groups.iter().fold([0.0; 8], |sums, group| std::array::from_fn(|lane| sums[lane] + term(group[lane])));
-    total(sums) + total(rest.iter().map(|value| term(*value)))
-}
-
-/// The 5th percentile, interpolated as in NumPy, and the mean of the returns at or below it.
-fn tail_of(returns: &[f64]) -> (f64, f64) {
-    let rank = 0.05 * (returns.len() - 1) as f64;
-    let lowest = &mut lowest_of(returns, rank as usize + 2);
-    let (_, &mut below, above) = lowest.select_nth_unstable_by(rank as usize, f64::total_cmp);
-    let next = above.iter().copied().reduce(f64::min).unwrap_or(below);
-    let percentile = below + rank.fract() * (next - below);
-    let in_tail = |value: f64| f64::from(value <= percentile + TOLERANCE);
-    (percentile, sum_of(lowest, |value| value * in_tail(value)) / sum_of(lowest, in_tail))
-}
-
-/// A part of `values` that has their `count` lowest, and all within the tolerance of those. For a long list, a sample
-/// suggests a ceiling, and one pass picks what lies under it.
-fn lowest_of(values: &[f64], count: usize) -> Vec<f64> {
-    const SAMPLE: usize = 2_000;
-    if values.len() < 10 * SAMPLE {
-        return values.to_vec();
-    }
-    let stride = (values.len() / SAMPLE) | 1;
-    let mut sample: Vec<f64> = values.iter().copied().step_by(stride).collect();
-    let (_, &mut ceiling, _) = sample.select_nth_unstable_by(count / stride * 3 / 2, f64::total_cmp);
-    let mut lowest = Vec::with_capacity(2 * count);
-    let mut picked = [0.0; 256];
-    for block in values.chunks(picked.len()) {
-        // Each value is written, and kept or written over, which needs no branch.
-        let mut kept = 0;
-        for value in block {
-            picked[kept % picked.len()] = *value;
-            kept += usize::from(*value <= ceiling + TOLERANCE);
-        }
-        lowest.extend(&picked[..kept]);
-    }
-    let is_enough = lowest.iter().filter(|value| **value <= ceiling).count() >= count;
-    if is_enough { lowest } else { values.to_vec() }
 }
 
 #[derive(Default)]
@@ -265,28 +217,5 @@ impl RelativeProfit {
             Some((mean, variance)) => Ok(mean / variance),
         };
         Self { mean, variance, figure }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use statrs::statistics::Statistics;
-
-    use super::*;
-
-    #[test]
-    fn the_tail_of_a_long_list_is_that_of_sorting_it() {
-        let mut random = fastrand::Rng::with_seed(1);
-        // Scattered; mostly flat; and low only where the sample looks.
-        let shapes: [fn(usize, f64) -> f64; 3] =
-            [|_, x| x - 0.5, |_, x| (x - 0.02).min(0.0), |at, x| if at % 25 == 0 { -x } else { x }];
-        for shape in shapes {
-            let returns: Vec<f64> = (0..50_001).map(|at| shape(at, random.f64())).collect();
-            let mut sorted = returns.clone();
-            sorted.sort_by(f64::total_cmp);
-            let (percentile, mean) = tail_of(&returns);
-            assert_eq!(percentile, sorted[2_500]);
-            assert!((mean - sorted.iter().filter(|value| **value <= percentile + TOLERANCE).mean()).abs() < 1e-12);
-        }
     }
 }

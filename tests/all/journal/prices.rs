@@ -271,3 +271,17 @@ fn a_strategy_on_the_library_allows_for_stated_splits() {
     let run = json(&folder, "backtest buy-and-hold --library --cost 0");
     assert_near(run["symbols"][0]["account_return"].as_f64().unwrap(), 0.1);
 }
+
+#[test]
+fn prices_in_utc_can_be_shown_on_another_clock() {
+    let folder = Folder::new();
+    folder.write("AAA.csv", "time,close\n2021-01-04T14:30:00Z,10\n2021-01-04T14:35:00Z,11\n");
+    output(&folder, "journal add AAA.csv");
+    let before = stored(&folder, "AAA").series;
+    let library = journal_of(&folder).library();
+    let new_york: Zone = "America/New_York".parse().unwrap();
+    library.set_clock(&library.index().unwrap().series_of("AAA")[0], Some(&new_york), None).unwrap();
+    let after = stored(&folder, "AAA").series;
+    assert_eq!(after.bars().times, before.bars().times);
+    assert_eq!(after.label(after.first()), "2021-01-04 09:30");
+}

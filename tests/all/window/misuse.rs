@@ -2,6 +2,7 @@
 
 use eframe::egui::{Key, Pos2};
 use hindsight::{
+    chart::drawings::Tool,
     gui::{Action, Command},
     import::Source,
     market::Side,
@@ -46,6 +47,12 @@ fn act_at_random(seed: u64) {
         StepForward,
         StepBack,
         HideMoney,
+        Draw(Tool::Level),
+        Draw(Tool::Text),
+        DeleteDrawing,
+        PercentScale,
+        ChartOnly,
+        OpenJournal,
         Show(Screen::Review),
         Show(Screen::Compare),
         Show(Screen::Account),
@@ -59,6 +66,7 @@ fn act_at_random(seed: u64) {
     for _ in 0..250 {
         let (rate, year) = (random.choice([0.0, 1e-9, 0.03, 100.0]).unwrap(), random.i32(2006..2012));
         let action = match random.usize(..19) {
+            10 if random.usize(..4) == 0 => Action::KeepOpenFiles,
             8 => {
                 let side = random.choice([None, Some(Side::Long), Some(Side::Short)]).unwrap();
                 let lists = [AccountList::Symbols, AccountList::Trades, AccountList::Open, AccountList::Imports];
