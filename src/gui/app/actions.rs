@@ -26,7 +26,7 @@ impl App {
             Action::Run(_) => {}
             Action::Edit(change) => self.edit(change),
             Action::Look(change) => change(&mut self.state.view),
-            Action::Open(sources) => self.open(sources, Purpose::Open),
+            Action::Open(sources) => self.open_sources(sources, Purpose::Open),
             Action::OpenSymbol(symbol, None) => self.ask_for_path(PathRequest::Files(Purpose::PricesOf(symbol))),
             Action::OpenSymbol(symbol, Some(prices)) => {
                 let mut document = self.settled_document();

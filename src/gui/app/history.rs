@@ -25,6 +25,18 @@ impl History {
         }
     }
 
+    /// Makes a change in every step, so that no undo takes it back.
+    pub fn amend(&mut self, change: impl Fn(&mut Document)) {
+        change(&mut self.settled);
+        for steps in [&mut self.past, &mut self.future] {
+            for document in steps.iter_mut() {
+                change(document);
+            }
+            steps.dedup();
+            steps.pop_if(|nearest| *nearest == self.settled);
+        }
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -77,6 +77,24 @@ impl App {
         }));
     }
 
+    /// A workspace on the journal opens on the journal as it is now. Its own copy of the answers may be old, and would
+    /// be written back.
+    pub(super) fn open_sources(&mut self, sources: Vec<Source>, purpose: Purpose) {
+        self.write_answers();
+        self.open(sources, purpose);
+        if is_of_journal(&self.state.document.inputs, &self.state.journal) {
+            self.take_journal_inputs(self.written_inputs.clone());
+        }
+    }
+
+    fn take_journal_inputs(&mut self, kept: Inputs) {
+        self.edit(|document| {
+            document.inputs.set_answers(kept.answers());
+            document.inputs.trades = kept.trades;
+            document.inputs.rates = kept.rates;
+        });
+    }
+
     pub(super) fn show_journal(&mut self) {
         let mut document = self.state.document.clone();
         // The chart stays on prices that are the library's own.
@@ -99,6 +117,10 @@ impl App {
         while let Some(outcome) = self.link.advance(&self.state.context, &self.state.pipeline.engine) {
             self.take_outcome(outcome);
         }
+        // The document that is being opened has the journal as it was, and would outlast the news.
+        if self.opening.is_busy() {
+            return;
+        }
         match self.link.take_news(&self.state.context) {
             Some(Ok(kept)) => self.take_news(kept),
             Some(Err(notice)) => self.messages.error(notice),
@@ -118,7 +140,7 @@ impl App {
                 self.messages.show_toast(text);
                 self.wants_journal = true;
             }
-            Ok(Outcome::Questions(sources)) => self.open(sources, Purpose::Keep),
+            Ok(Outcome::Questions(sources)) => self.open_sources(sources, Purpose::Keep),
             Ok(Outcome::Nameless(file)) => self.dialog = Some(Dialog::Symbol(file, String::new())),
             Err(notice) => {
                 self.writes.unheeded_failures.push(notice.text.clone());
@@ -129,8 +151,9 @@ impl App {
 
     fn take_news(&mut self, kept: ByPointer<Kept>) {
         // With its last import removed, the journal is still what is being looked at.
-        let was_showing_journal =
-            self.state.is_showing_journal() || self.state.document.inputs.sources().next().is_none();
+        let shown = &self.state.document.inputs;
+        let was_showing_journal = is_of_journal(shown, &self.state.journal) || shown.sources().next().is_none();
+        self.amend_history(&kept.inputs);
         let state = &mut self.state;
         let mut notebook = (*state.notebook).clone();
         notebook.merge(kept.notes.clone());
@@ -146,23 +169,41 @@ impl App {
         state.kept = kept;
         if std::mem::take(&mut self.wants_journal) && !self.state.kept.inputs.trades.is_empty() {
             self.show_journal();
-        } else if was_showing_journal && !self.opening.is_busy() {
-            let kept = self.state.kept.inputs.clone();
-            self.edit(|document| {
-                document.inputs.set_answers(kept.answers());
-                document.inputs.trades = kept.trades;
-                document.inputs.rates = kept.rates;
-            });
+        } else if was_showing_journal {
+            self.take_journal_inputs(self.state.kept.inputs.clone());
         }
         self.written_inputs = self.state.kept.inputs.clone();
+    }
+
+    /// What an import, a command or another window has changed in the journal is no step of this window's. Undoing it
+    /// would hide that import, and write the old answers back.
+    fn amend_history(&mut self, kept: &Inputs) {
+        let written = &self.written_inputs;
+        if is_same_journal(kept, written) {
+            return;
+        }
+        let journal = &self.state.journal;
+        self.history.amend(|document| {
+            let inputs = &mut document.inputs;
+            if !is_of_journal(inputs, journal) {
+                return;
+            }
+            if kept.answers() != written.answers() {
+                inputs.set_answers(kept.answers());
+            }
+            if kept.trades != written.trades {
+                inputs.trades.clone_from(&kept.trades);
+            }
+            if kept.rates != written.rates {
+                inputs.rates.clone_from(&kept.rates);
+            }
+        });
     }
 
     /// What the user answers about the journal's trades is kept with them.
     fn write_answers(&mut self) {
         let (inputs, written) = (&self.state.document.inputs, &self.written_inputs);
-        let is_same =
-            inputs.trades == written.trades && inputs.rates == written.rates && inputs.answers() == written.answers();
-        if is_same || !self.state.is_showing_journal() {
+        if is_same_journal(inputs, written) || !is_of_journal(inputs, &self.state.journal) {
             return;
         }
         let answers = Some(inputs.answers()).filter(|answers| *answers != written.answers());
@@ -203,6 +244,23 @@ impl App {
             }
         }
     }
+}
+
+/// In all that a journal holds of them.
+fn is_same_journal(one: &Inputs, other: &Inputs) -> bool {
+    one.trades == other.trades && one.rates == other.rates && one.answers() == other.answers()
+}
+
+/// A workspace may be of another journal, whose answers are not this one's.
+fn is_of_journal(inputs: &Inputs, own: &Journal) -> bool {
+    let is_own = |source: &Source| match &source.origin {
+        Origin::Journal { journal, .. } => {
+            journal == own.path()
+                || journal.canonicalize().is_ok_and(|path| own.path().canonicalize().ok() == Some(path))
+        }
+        _ => false,
+    };
+    !inputs.trades.is_empty() && inputs.trades.iter().all(is_own)
 }
 
 fn add(journal: &Journal, engine: &Engine, addition: &Addition) -> Result<Outcome, Notice> {

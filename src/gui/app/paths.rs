@@ -48,10 +48,10 @@ impl App {
         match request {
             // A moved file is read as it was before.
             PathRequest::Files(Purpose::Replace(old)) => {
-                self.open(vec![Source { origin: Origin::File(first), ..old.clone() }], Purpose::Replace(old));
+                self.open_sources(vec![Source { origin: Origin::File(first), ..old.clone() }], Purpose::Replace(old));
             }
             PathRequest::Files(Purpose::Keep) => self.add_to_journal(paths),
-            PathRequest::Files(purpose) => self.open(paths.into_iter().map(Source::file).collect(), purpose),
+            PathRequest::Files(purpose) => self.open_sources(paths.into_iter().map(Source::file).collect(), purpose),
             PathRequest::Folder => {
                 self.state.document.price_folder = Some(first);
                 if self.state.view.screen != Screen::Exits {

@@ -2,6 +2,7 @@
 
 mod account;
 mod agreement;
+mod answers;
 mod chart;
 mod day_trader;
 mod download;
