@@ -23,9 +23,8 @@ pub fn benchmark_profits(selection: &Selection, index: &Series) -> Result<Vec<(N
         for lot in selection.lots(place) {
             let closing_day = lot.closed_by.map(|fill| fills[fill].day);
             let Some(closing_day) = closing_day.filter(|day| selection.filter.dates.contains(*day)) else { continue };
-            let opening = &fills[lot.opened_by];
-            let value = lot.quantity * opening.price.abs() * opening.multiplier_until(opening.price);
-            let growth = close_on(closing_day)? / close_on(opening.day)?;
+            let value = book.ledger.lot_stake(lot);
+            let growth = close_on(closing_day)? / close_on(fills[lot.opened_by].day)?;
             profits.push((closing_day, value * book.rate(lot.opened_by) * (growth - 1.0)));
         }
     }

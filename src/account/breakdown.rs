@@ -1,12 +1,12 @@
-//! Closed round trips in groups, each with its count and its result.
+//! The realised result in groups, each with its count of closed round trips.
 
 use std::collections::{BTreeMap, HashMap};
 
-use chrono::{Datelike, Timelike};
+use chrono::{Datelike, NaiveDate, Timelike};
 use serde::{Deserialize, Serialize};
 
 use super::{Selection, Trade};
-use crate::market::{DAY, HOUR, MINUTE, Side, upper_median};
+use crate::market::{Class, DAY, HOUR, MINUTE, Side, upper_median};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,7 +28,7 @@ pub enum GroupKey {
     Hour(u32),
     /// Of the entry, from Monday as 0.
     Weekday(u32),
-    /// Of the exit: the year, and the month from 1.
+    /// Of an exit: the year, and the month from 1.
     Month(i32, u32),
     /// A root or a tag.
     Name(String),
@@ -37,13 +37,17 @@ pub enum GroupKey {
     /// A place in [`Grouping::SIZES`] or [`Grouping::HOLDING_TIMES`]: the first bound that is not passed.
     Size(usize),
     HoldingTime(usize),
+    /// Partly sold, so with no holding time yet.
+    StillOpen,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
     pub key: GroupKey,
+    /// Of closed round trips.
     pub count: usize,
     pub wins: usize,
+    /// All that was realised within the dates, so also by round trips that are still open.
     pub net_profit: f64,
 }
 
@@ -59,30 +63,44 @@ impl Grouping {
     pub fn groups(self, selection: &Selection) -> Vec<Group> {
         let usual = if self == Self::Size { usual_stakes(selection) } else { HashMap::new() };
         let mut groups: BTreeMap<GroupKey, Group> = BTreeMap::new();
-        for trade in selection.closed() {
-            for key in self.keys(trade, root_of(selection, trade), &usual) {
-                let group = groups.entry(key.clone()).or_insert(Group { key, count: 0, wins: 0, net_profit: 0.0 });
-                group.count += 1;
-                group.wins += usize::from(trade.net_profit > 0.0);
-                group.net_profit += trade.net_profit;
+        let mut realised = vec![0.0; selection.pool.trades.len()];
+        for booking in selection.bookings() {
+            // A round trip may be sold over several months.
+            if self == Self::Month {
+                group_of(&mut groups, month_of(booking.day)).net_profit += booking.net_profit;
+            } else {
+                realised[booking.trade] += booking.net_profit;
+            }
+        }
+        for trade in &selection.trades {
+            let net_profit = selection.pool.place_of(trade.id).map_or(0.0, |place| realised[place]);
+            if !trade.is_closed() && net_profit == 0.0 {
+                continue;
+            }
+            for key in self.keys(trade, kind_of(selection, trade), &usual) {
+                let group = group_of(&mut groups, key);
+                group.count += usize::from(trade.is_closed());
+                group.wins += usize::from(trade.is_closed() && trade.net_profit > 0.0);
+                group.net_profit += net_profit;
             }
         }
         groups.into_values().collect()
     }
 
     /// A trade has one, but for its tags, and for an hour that its file does not give.
-    fn keys(self, trade: &Trade, root: &str, usual_stakes: &HashMap<&str, f64>) -> Vec<GroupKey> {
+    fn keys<'a>(self, trade: &Trade, kind: Kind<'a>, usual_stakes: &HashMap<Kind<'a>, f64>) -> Vec<GroupKey> {
         let key = match self {
             Self::Hour => trade.has_clock.then(|| GroupKey::Hour(trade.opened.date_time().hour())),
             Self::Weekday => Some(GroupKey::Weekday(trade.opening_day.weekday().num_days_from_monday())),
-            Self::Month => trade.closing_day.map(|day| GroupKey::Month(day.year(), day.month())),
-            Self::Symbol => Some(GroupKey::Name(root.into())),
+            Self::Month => trade.closing_day.map(month_of),
+            Self::Symbol => Some(GroupKey::Name(kind.root.into())),
             Self::Side => Some(GroupKey::Side(trade.side)),
             Self::Tag if trade.tags.is_empty() => Some(GroupKey::Untagged),
             Self::Tag => return trade.tags.iter().cloned().map(GroupKey::Name).collect(),
             Self::Size => {
-                Some(GroupKey::Size(Self::SIZES.partition_point(|bound| trade.stake > bound * usual_stakes[root])))
+                Some(GroupKey::Size(Self::SIZES.partition_point(|bound| trade.stake > bound * usual_stakes[&kind])))
             }
+            Self::HoldingTime if !trade.is_closed() => Some(GroupKey::StillOpen),
             Self::HoldingTime => trade.time_held().map(|held| {
                 // With dates alone, a trade within one day may have lasted any part of it.
                 let held = if trade.has_clock { held } else { held.max(DAY - 1) };
@@ -93,14 +111,30 @@ impl Grouping {
     }
 }
 
-fn root_of<'a>(selection: &'a Selection, trade: &Trade) -> &'a str {
-    &selection.pool.book_of(trade).instrument.root
+fn group_of(groups: &mut BTreeMap<GroupKey, Group>, key: GroupKey) -> &mut Group {
+    groups.entry(key.clone()).or_insert(Group { key, count: 0, wins: 0, net_profit: 0.0 })
 }
 
-fn usual_stakes(selection: &Selection) -> HashMap<&str, f64> {
-    let mut stakes: HashMap<&str, Vec<f64>> = HashMap::new();
-    for trade in selection.closed() {
-        stakes.entry(root_of(selection, trade)).or_default().push(trade.stake);
+fn month_of(day: NaiveDate) -> GroupKey {
+    GroupKey::Month(day.year(), day.month())
+}
+
+/// What has a usual size. An option's premium is no measure of a stake in its shares.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Kind<'a> {
+    root: &'a str,
+    class: Class,
+}
+
+fn kind_of<'a>(selection: &'a Selection, trade: &Trade) -> Kind<'a> {
+    let instrument = &selection.pool.book_of(trade).instrument;
+    Kind { root: &instrument.root, class: instrument.class }
+}
+
+fn usual_stakes(selection: &Selection) -> HashMap<Kind<'_>, f64> {
+    let mut stakes: HashMap<Kind, Vec<f64>> = HashMap::new();
+    for trade in &selection.trades {
+        stakes.entry(kind_of(selection, trade)).or_default().push(trade.stake);
     }
-    stakes.into_iter().filter_map(|(root, stakes)| Some((root, upper_median(stakes)?))).collect()
+    stakes.into_iter().filter_map(|(kind, stakes)| Some((kind, upper_median(stakes)?))).collect()
 }

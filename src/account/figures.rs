@@ -1,9 +1,11 @@
 //! A selection's figures, in money and by round trip. Unlike currencies are never added.
 
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use serde::Serialize;
 
-use super::{Book, Selection};
+use super::{Book, Holding, Selection};
 use crate::market::{CashKind, Currency};
 
 /// Sums in one currency.
@@ -53,9 +55,9 @@ pub struct Figures {
     pub max_drawdown: f64,
     /// Those of its top and its bottom.
     pub drawdown_days: Option<(NaiveDate, NaiveDate)>,
-    /// Of what is held, at the last price; `None` unless all of it has one.
+    /// Of what is held, at the last price; `None` unless all of it has one, and counts in the account's currency.
     pub open_profit: Option<f64>,
-    /// On realised results and income; `None` unless deposits cover the record.
+    /// On realised results and income; `None` unless deposits cover the record, and the result is whole.
     pub time_weighted_return: Option<f64>,
     pub days: Vec<Day>,
 }
@@ -67,10 +69,11 @@ impl Figures {
         figures.add_up(selection);
         figures.count(selection);
         figures.follow_days(selection);
-        let holdings = selection.holdings();
-        let counted = holdings.iter().filter(|holding| selection.pool.books[holding.book].is_counted());
-        figures.open_profit = counted.map(|holding| holding.profit).sum::<Option<f64>>().map(|sum| sum + 0.0);
-        figures.time_weighted_return = time_weighted_return(selection, &figures.days);
+        let profit = |holding: &Holding| holding.profit.filter(|_| selection.pool.books[holding.book].is_counted());
+        figures.open_profit = selection.holdings().iter().map(profit).sum::<Option<f64>>().map(|sum| sum + 0.0);
+        if figures.net_profit().is_some() {
+            figures.time_weighted_return = time_weighted_return(selection, &figures.days);
+        }
         figures
     }
 
@@ -161,31 +164,46 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
+/// What changed the balance on one day.
+#[derive(Default)]
+struct BalanceChange {
+    /// Less withdrawals.
+    deposits: f64,
+    gain: f64,
+}
+
 /// Each day's result and income over what the account held before it, compounded.
 fn time_weighted_return(selection: &Selection, days: &[Day]) -> Option<f64> {
     let filter = &selection.filter;
     if filter.dates.from.is_some() || !filter.symbols.is_empty() || days.is_empty() {
         return None;
     }
-    // A day's deposits come before its gains.
-    let mut changes: Vec<(NaiveDate, bool, f64)> = days.iter().map(|day| (day.date, true, day.net_profit)).collect();
-    for (event, rate) in selection.cash() {
-        changes.push((event.time.date(), event.kind != CashKind::Transfer, event.amount * (*rate)?));
+    let mut changes: BTreeMap<NaiveDate, BalanceChange> = BTreeMap::new();
+    for day in days {
+        changes.entry(day.date).or_default().gain = day.net_profit;
     }
-    changes.sort_by_key(|(date, is_gain, _)| (*date, *is_gain));
+    for (event, rate) in selection.cash() {
+        let change = changes.entry(event.time.date()).or_default();
+        let sum = if event.kind == CashKind::Transfer { &mut change.deposits } else { &mut change.gain };
+        *sum += event.amount * (*rate)?;
+    }
     let largest_stake =
         selection.trades.iter().filter(|trade| !selection.pool.book_of(trade).instrument.class.is_margined());
     let largest_stake = largest_stake.map(|trade| trade.stake).fold(0.0, f64::max);
-    let (mut balance, mut highest, mut growth) = (0.0, 0.0_f64, 1.0);
-    for (_, is_gain, amount) in changes {
-        if is_gain {
-            if balance <= 0.0 || balance + amount <= 0.0 {
+    let mut balance = 0.0;
+    let mut highest = 0.0_f64;
+    let mut growth = 1.0;
+    for BalanceChange { deposits, gain } in changes.into_values() {
+        // Money comes in before the day's trades, and goes out after them.
+        let at_work = balance + deposits.max(0.0);
+        if gain != 0.0 {
+            if at_work <= 0.0 || at_work + gain <= 0.0 {
                 return None;
             }
-            growth *= 1.0 + amount / balance;
+            growth *= 1.0 + gain / at_work;
         }
-        balance += amount;
-        highest = highest.max(balance);
+        highest = highest.max(at_work).max(at_work + gain);
+        balance += deposits + gain;
     }
     // A position far larger than the deposits shows that the account held money before the record began.
     (largest_stake <= 2.0 * highest).then_some(growth - 1.0)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Selection;
 use crate::{
     ledger::{AdjustedFill, Lot},
-    market::{DateRange, WallTime},
+    market::{DateRange, Side, WallTime},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,20 +22,21 @@ pub struct Holding {
 }
 
 impl Selection {
-    /// One for each symbol.
+    /// One for each symbol and side, since one account may be long of what another is short of.
     pub fn holdings(&self) -> Vec<Holding> {
         let open = self.trades.iter().chain(&self.uncounted).filter(|trade| !trade.is_closed());
-        let books: BTreeSet<usize> = open.map(|trade| trade.id.book).collect();
-        books.into_iter().filter_map(|book| self.holding(book)).collect()
+        let held: BTreeSet<(usize, Side)> = open.map(|trade| (trade.id.book, trade.side)).collect();
+        held.into_iter().filter_map(|(book, side)| self.holding(book, side)).collect()
     }
 
-    fn holding(&self, index: usize) -> Option<Holding> {
+    fn holding(&self, index: usize, side: Side) -> Option<Holding> {
         let book = &self.pool.books[index];
         let fills = &book.ledger.fills;
         let until = DateRange { from: None, to: self.filter.dates.to };
         let has_happened = |fill: usize| until.contains(fills[fill].day);
         let is_held = |lot: &&Lot| has_happened(lot.opened_by) && !lot.closed_by.is_some_and(has_happened);
-        let lots: Vec<&Lot> = self.lots(index).filter(is_held).collect();
+        let lots: Vec<&Lot> =
+            self.lots(index).filter(is_held).filter(|lot| fills[lot.opened_by].fill.side == side).collect();
         let latest = (0..fills.len()).rfind(|fill| has_happened(*fill))?;
         let last_price = book.bars.as_ref().and_then(|bars| {
             let last = bars.series.range(until).end.checked_sub(1)?;

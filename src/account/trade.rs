@@ -38,7 +38,7 @@ pub struct Trade {
     pub fees: f64,
     pub net_return: f64,
     pub tags: Arc<[String]>,
-    /// A price, and the money that reaching it would have lost.
+    /// A price, and the most money that reaching it would have lost at any one time.
     pub planned_stop: Option<f64>,
     pub planned_risk: Option<f64>,
 }
@@ -58,12 +58,11 @@ impl Trade {
         self.planned_risk.filter(|_| self.is_closed()).map(|risk| self.net_profit / risk)
     }
 
-    pub(super) fn annotate(&mut self, annotation: &Annotation) {
+    pub(super) fn annotate(&mut self, annotation: &Annotation, risk: Option<f64>) {
         self.tags = annotation.tags.clone();
         // A stop on the winning side of the entry risks nothing.
-        self.planned_stop = annotation.stop.filter(|stop| self.side.sign() * (self.open_price - stop) > 0.0);
-        self.planned_risk =
-            self.planned_stop.map(|stop| self.stake * ((self.open_price - stop) / self.open_price).abs());
+        self.planned_risk = risk.filter(|risk| *risk > 0.0);
+        self.planned_stop = annotation.stop.filter(|_| self.planned_risk.is_some());
     }
 }
 

@@ -19,7 +19,7 @@ pub enum Unit {
     Ticks,
     /// The average true range known at entry.
     Atr,
-    /// The distance to the planned stop.
+    /// The distance from the first fill to the planned stop.
     Risk,
 }
 

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use rayon::prelude::*;
 use statrs::statistics::{Data, Median};
 
-use super::{ATR_PERIOD, BarFill, Entry, Exit, ExitRules, Scale, Unit, latest_exits, price_step};
+use super::{ATR_PERIOD, BarFill, Entry, Exit, ExitRules, Reason, Scale, Unit, latest_exits, price_step};
 use crate::{
     account::{Book, PlacedBars, Pool, Selection, Trade},
     indicators::atr::atr,
@@ -92,6 +92,8 @@ pub struct Entries {
     pub without_prices: usize,
     /// Those that are left out, since their money is in doubt or has no rate to the account's currency.
     pub uncounted: usize,
+    /// Those that closed after their prices end, and are taken as they stood at the last close.
+    pub outlasting_prices: usize,
 }
 
 impl Entries {
@@ -108,7 +110,10 @@ impl Entries {
         let trips: Vec<EntryTrip> =
             selection.trades.par_iter().filter_map(|trade| books[trade.id.book].as_ref()?.trip(trade)).collect();
         let without_prices = selection.trades.len() - trips.len();
-        Self { pool: pool.clone(), trips, replaces_exits, without_prices, uncounted: selection.uncounted.len() }
+        let is_marked = |trip: &&EntryTrip| trip.lots.iter().any(|lot| lot.real_exit.reason == Reason::Open);
+        let outlasting_prices = trips.iter().filter(|trip| trip.trade.is_closed()).filter(is_marked).count();
+        let uncounted = selection.uncounted.len();
+        Self { pool: pool.clone(), trips, replaces_exits, without_prices, uncounted, outlasting_prices }
     }
 
     /// What a lot makes by leaving at `price`, beyond what the trader made. The fees are the trader's either way.
@@ -199,7 +204,10 @@ impl<'a> PricedBook<'a> {
         // A round trip whose first fill has a bar keeps all its lots, even one that was added in a hole.
         let fill = self.on_or_before_bar(lot.opened_by)?;
         let placement = self.bars.placed.placements[lot.opened_by];
-        let risk = trade.planned_stop.map(|stop| (trade.open_price - stop).abs() * placement.scale);
+        // From the first fill, since what is added later was not known at the entry.
+        let first_price = book.ledger.fills[book.ledger.trips[lot.trip].first_fill].price;
+        let risk = trade.planned_stop.map(|stop| trade.side.sign() * (first_price - stop) * placement.scale);
+        let risk = risk.filter(|risk| *risk > 0.0);
         let scale = Scale { tick: self.tick, atr: None, risk }.with_atr_before(fill.bar, &self.atr);
         let entry = Entry { side: trade.side, fill, scale };
 

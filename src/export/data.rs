@@ -82,7 +82,20 @@ pub fn table_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
             (name, Values::Texts(cells().map(|cell| cell.text.clone()).collect()))
         }
     };
-    Dataset { rows: table.rows.len(), columns: table.headers.iter().enumerate().map(column).collect() }.write_csv(out)
+    let mut columns: Vec<(String, Values)> = table.headers.iter().enumerate().map(column).collect();
+    columns.extend(currency_column(table));
+    Dataset { rows: table.rows.len(), columns }.write_csv(out)
+}
+
+/// A bare number has lost its currency, so a table with amounts in several gets a column of them.
+fn currency_column(table: &Table) -> Option<(String, Values)> {
+    let is_mixed = |column: &usize| {
+        let mut amounts = table.rows.iter().map(|row| &row[*column]).filter(|cell| cell.number.is_some());
+        amounts.next().is_some_and(|first| amounts.any(|cell| cell.currency != first.currency))
+    };
+    let column = (0..table.headers.len()).find(is_mixed)?;
+    let codes = table.rows.iter().map(|row| row[column].currency.map(|code| code.to_string()).unwrap_or_default());
+    Some(("Currency".into(), Values::Texts(codes.collect())))
 }
 
 impl Dataset {

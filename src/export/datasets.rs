@@ -65,7 +65,7 @@ impl Dataset {
         Self { rows: close.len(), columns }
     }
 
-    /// The fills as they were understood, in a form that imports again unchanged.
+    /// The fills as they were understood, in a form that imports again. It has no events, rates or fees in kind.
     pub fn fills(fills: &[Fill]) -> Self {
         let texts = |text: fn(&Fill) -> String| Values::Texts(fills.iter().map(text).collect());
         let numbers = |number: fn(&Fill) -> Option<f64>| {

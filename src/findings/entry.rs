@@ -119,8 +119,7 @@ fn is_of_first_order(book: &Book, trade: &Trade, lot: &Lot) -> bool {
 }
 
 fn stake_of(book: &Book, lot: &Lot) -> f64 {
-    let opening = &book.ledger.fills[lot.opened_by];
-    lot.quantity * opening.price.abs() * opening.multiplier_until(opening.price) * book.rate(lot.opened_by)
+    book.ledger.lot_stake(lot) * book.rate(lot.opened_by)
 }
 
 #[derive(Default)]
@@ -140,17 +139,17 @@ fn opening_order(book: &Book, trade: &Trade, lots: &[&Lot]) -> Order {
     order
 }
 
-/// The latest opening stakes of each root, and of each class for a root that has too few.
+/// The latest opening stakes of each root, its options apart, and of each class for a root that has too few.
 #[derive(Default)]
 struct Sizes<'a> {
-    by_root: HashMap<&'a str, VecDeque<f64>>,
+    by_root: HashMap<(&'a str, Class), VecDeque<f64>>,
     by_class: HashMap<Class, VecDeque<f64>>,
 }
 
 impl<'a> Sizes<'a> {
     /// Notes a stake, and returns it as a multiple of the usual one before it.
     fn note(&mut self, book: &'a Book, stake: f64) -> Option<f64> {
-        let own = self.by_root.entry(&book.instrument.root).or_default();
+        let own = self.by_root.entry((&book.instrument.root, book.instrument.class)).or_default();
         let of_class = self.by_class.entry(book.instrument.class).or_default();
         let enough = [&*own, &*of_class].into_iter().find(|stakes| stakes.len() >= LEAST_SIZES);
         let usual = enough.and_then(|stakes| upper_median(stakes.iter().copied()));

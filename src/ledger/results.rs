@@ -1,7 +1,12 @@
 //! What each round trip made, from its fills alone.
 
+use chrono::NaiveDate;
+
 use super::{AdjustedFill, Ledger, Lot};
 use crate::market::{DateRange, Side};
+
+/// A result this small beside its stake is the rounding of binary fractions: 10.10 and 10.30 average to 10.20.
+const ROUNDING: f64 = 1e-13;
 
 /// The sums over some closed lots. They are NaN where a fill has no price.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -9,15 +14,18 @@ pub struct Realised {
     pub quantity: f64,
     /// The closing prices, each times its quantity.
     proceeds: f64,
+    /// What they were worth at their opening prices.
+    stake: f64,
     pub gross_profit: f64,
     pub fees: f64,
-    /// The lots' net returns, each weighted by its share of the round trip's largest holding.
+    /// The net profit over the round trip's largest holding, at these lots' average opening price.
     pub net_return: f64,
 }
 
 impl Realised {
     pub fn net_profit(&self) -> f64 {
-        self.gross_profit - self.fees
+        let net_profit = self.gross_profit - self.fees;
+        if net_profit.abs() <= ROUNDING * self.stake { 0.0 } else { net_profit }
     }
 
     /// The average by quantity.
@@ -78,8 +86,52 @@ impl Ledger {
                 Some(_) => {}
             }
         }
+        if dates.to.is_some() {
+            let held = self.largest_sums(dates.to, |lot| Some(lot.quantity));
+            for (result, largest) in results.iter_mut().zip(held) {
+                result.largest = largest;
+            }
+        }
+        for result in &mut results {
+            if let Some(realised) = &mut result.realised {
+                realised.net_return = realised.net_profit() / realised.stake * (realised.quantity / result.largest);
+            }
+        }
         results.retain(|result| result.realised.is_some() || result.still_held > 0.0);
         results
+    }
+
+    /// For each round trip, the most that an amount came to over the lots that it held at one time, up to a day.
+    pub fn largest_sums(&self, until: Option<NaiveDate>, amount_of: impl Fn(&Lot) -> Option<f64>) -> Vec<f64> {
+        let mut changes: Vec<(usize, usize, f64)> = Vec::new();
+        for lot in &self.lots {
+            if let Some(amount) = amount_of(lot) {
+                changes.push((lot.opened_by, lot.trip, amount));
+                changes.extend(lot.closed_by.map(|fill| (fill, lot.trip, -amount)));
+            }
+        }
+        changes.retain(|(fill, ..)| until.is_none_or(|until| self.fills[*fill].day <= until));
+        changes.sort_by_key(|(fill, ..)| *fill);
+        let mut held = vec![0.0; self.trips.len()];
+        let mut largest = vec![0.0_f64; self.trips.len()];
+        for (_, trip, change) in changes {
+            held[trip] += change;
+            largest[trip] = largest[trip].max(held[trip]);
+        }
+        largest
+    }
+
+    /// What a lot loses by closing at a stop, before fees. One that was opened beyond the stop risks nothing on it.
+    pub fn lot_risk(&self, lot: &Lot, stop: f64) -> f64 {
+        let opening = &self.fills[lot.opened_by];
+        let distance = opening.fill.side.sign() * (opening.price - stop);
+        lot.quantity * distance.max(0.0) * opening.multiplier_until(stop)
+    }
+
+    /// What a lot was worth at its opening price.
+    pub fn lot_stake(&self, lot: &Lot) -> f64 {
+        let opening = &self.fills[lot.opened_by];
+        lot.quantity * opening.price.abs() * opening.multiplier_until(opening.price)
     }
 
     /// What a closed lot made before fees, and its share of the fees of both its fills, at a rate for each fill.
@@ -103,11 +155,11 @@ impl Ledger {
     fn realise(&self, lot: &Lot, closed_by: usize, rate: impl Fn(usize) -> f64, sums: &mut Realised) {
         let (opening, closing) = (&self.fills[lot.opened_by], &self.fills[closed_by]);
         let (gross_profit, fees) = self.lot_money(lot, closed_by, &rate);
-        let stake = lot.quantity * opening.multiplier_until(closing.price) * opening.price.abs() * rate(lot.opened_by);
+        sums.stake +=
+            lot.quantity * opening.multiplier_until(closing.price) * opening.price.abs() * rate(lot.opened_by);
         sums.quantity += lot.quantity;
         sums.proceeds += lot.quantity * closing.price;
         sums.gross_profit += gross_profit;
         sums.fees += fees;
-        sums.net_return += lot.quantity / self.trips[lot.trip].largest * (gross_profit - fees) / stake;
     }
 }

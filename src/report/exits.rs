@@ -115,7 +115,15 @@ pub fn left_out(entries: &Entries) -> Option<Notice> {
     let present = causes.into_iter().filter(|(count, _)| *count > 0);
     let parts: Vec<String> =
         present.map(|(count, cause)| format!("{} {cause}", counted(count, "round trip"))).collect();
-    (!parts.is_empty()).then(|| Notice::warning(format!("The exits leave out {}.", parts.join(", and "))))
+    let mut sentences = Vec::new();
+    if !parts.is_empty() {
+        sentences.push(format!("The exits leave out {}.", parts.join(", and ")));
+    }
+    if entries.outlasting_prices > 0 {
+        let count = counted(entries.outlasting_prices, "round trip");
+        sentences.push(format!("The prices end before you closed {count}, so the last close stands in for your exit."));
+    }
+    (!sentences.is_empty()).then(|| Notice::warning(sentences.join(" ")))
 }
 
 pub fn notices(entries: &Entries, outcome: &Outcome) -> Vec<Notice> {

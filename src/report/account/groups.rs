@@ -38,6 +38,7 @@ pub fn group_name(key: &GroupKey) -> String {
         GroupKey::Side(side) => side.title().into(),
         GroupKey::Size(place) => SIZES[*place].into(),
         GroupKey::HoldingTime(place) => TIMES[*place].into(),
+        GroupKey::StillOpen => "Still open".into(),
     }
 }
 

@@ -100,7 +100,7 @@ fn held_text(selection: &Selection, figures: &Figures) -> String {
     }
     let holdings = selection.holdings();
     match holdings.iter().filter(|holding| holding.profit.is_none()).count() {
-        0 => held,
+        0 => format!("{held}, not all counted"),
         unpriced if unpriced < holdings.len() => format!("{held}, {unpriced} unpriced"),
         _ => format!("{held}, wanting prices"),
     }

@@ -3,8 +3,10 @@
 mod checks;
 mod currencies;
 mod events;
+mod figures;
 mod instruments;
 mod properties;
+mod scaling;
 
 use serde_json::Value;
 

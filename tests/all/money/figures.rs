@@ -1,0 +1,62 @@
+//! The account's figures with transfers, several accounts and several currencies.
+
+use hindsight::{export::table_csv, market::DateRange, report::account::trades_table};
+
+use super::{account, assert_money, scaling::selection};
+use crate::{command_line, support::Folder};
+
+const GAIN_OF_A_TENTH: &str = "date,symbol,type,quantity,price,amount,currency
+2025-05-12,,Deposit,,,1000,USD
+2025-05-12,AAA,Buy,10,100,-1000,USD
+2025-05-13,AAA,Sell,10,110,1100,USD
+";
+
+const IN_EUROS: &str = "2025-05-14,SAP,Buy,1,100,-100,EUR\n2025-05-14,SAP,Sell,1,50,50,EUR\n";
+
+#[test]
+fn a_withdrawal_comes_after_the_days_gain() {
+    for amount in [900, 1100] {
+        let export = format!("{GAIN_OF_A_TENTH}2025-05-13,,Withdrawal,,,-{amount},USD\n");
+        assert_money(&account(&export, "")["total"]["time_weighted_return"], 0.1);
+    }
+}
+
+#[test]
+fn a_part_of_the_result_gives_no_return() {
+    let total = &account(&format!("{GAIN_OF_A_TENTH}{IN_EUROS}"), "--currency USD")["total"];
+    assert!(total["net_profit"].is_null() && total["time_weighted_return"].is_null(), "{total}");
+}
+
+#[test]
+fn a_holding_with_no_exchange_rate_is_no_open_result_of_zero() {
+    let folder = Folder::new();
+    folder.write("export.csv", format!("{GAIN_OF_A_TENTH}2025-05-12,SAP,Buy,1,100,-100,EUR\n"));
+    folder.write("prices/SAP.csv", "date,close\n2025-05-12,100\n2025-05-13,120\n");
+    let total = &command_line::json(&folder, "account export.csv --prices prices --currency USD")["total"];
+    assert!(total["open_round_trips"] == 1 && total["open_profit"].is_null(), "{total}");
+}
+
+#[test]
+fn a_long_and_a_short_of_one_symbol_are_two_holdings() {
+    let export = "date,account,symbol,side,quantity,price
+2025-05-12,A,AAA,buy,100,100
+2025-05-13,B,AAA,sell short,100,96
+";
+    let holdings = selection(export, DateRange::default()).holdings();
+    let held: Vec<(f64, f64)> = holdings.iter().map(|holding| (holding.quantity, holding.open_price)).collect();
+    assert_eq!(held, [(100.0, 100.0), (-100.0, 96.0)]);
+}
+
+#[test]
+fn a_csv_file_names_the_currencies_where_it_has_several() {
+    let last_column = |export: &str| -> Vec<String> {
+        let selection = selection(export, DateRange::default());
+        let mut trades: Vec<_> = selection.trades.iter().chain(&selection.uncounted).collect();
+        trades.sort_by_key(|trade| trade.opened_at);
+        let mut csv = Vec::new();
+        table_csv(&trades_table(&selection, trades, &Default::default()), &mut csv).unwrap();
+        String::from_utf8(csv).unwrap().lines().map(|line| line.rsplit(',').next().unwrap().into()).collect()
+    };
+    assert_eq!(last_column(&format!("{GAIN_OF_A_TENTH}{IN_EUROS}")), ["Currency", "USD", "EUR"]);
+    assert_eq!(last_column(GAIN_OF_A_TENTH), ["Closed", "2025-05-13"]);
+}
