@@ -219,9 +219,8 @@ fn accounts(folder: &Path) {
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn(&Path)); 4] =
-        [("start", start), ("frames", frames), ("sliders", sliders), ("accounts", accounts)];
-    for (name, part) in parts {
+    let names = ["start", "frames", "sliders", "accounts"];
+    for (name, part) in names.into_iter().zip([start, frames, sliders, accounts]) {
         if named.is_empty() || named.iter().any(|word| word == name) {
             part(folder.path());
         }

@@ -9,6 +9,7 @@ use crate::{
 };
 
 /// Converts into one currency.
+#[derive(Debug, Default)]
 pub struct Converter {
     pub currency: Option<Currency>,
     /// What money that names no currency is taken to be in.

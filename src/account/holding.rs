@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Selection;
+use super::{Book, PlacedBars, Selection};
 use crate::{
     ledger::{AdjustedFill, Lot},
-    market::{DateRange, Side, WallTime},
+    market::{DateRange, SeriesBar, Side, WallTime},
+    placing::Placement,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,13 @@ pub struct Holding {
     /// The last close by then, and what the holding has made at it before fees; `None` without such a price.
     pub last_price: Option<f64>,
     pub profit: Option<f64>,
+}
+
+/// The price that a holding is valued at, and the exchange rate of that day or else of its latest fill.
+#[derive(Clone, Copy)]
+struct Mark {
+    price: f64,
+    rate: f64,
 }
 
 impl Selection {
@@ -38,27 +46,36 @@ impl Selection {
         let lots: Vec<&Lot> =
             self.lots(index).filter(is_held).filter(|lot| fills[lot.opened_by].fill.side == side).collect();
         let latest = (0..fills.len()).rfind(|fill| has_happened(*fill))?;
-        let last_price = book.bars.as_ref().and_then(|bars| {
-            let last = bars.series.range(until).end.checked_sub(1)?;
-            let placement = bars.placed.placements[latest];
-            // Prices that end before the latest fill say nothing of what it is worth now.
-            placement.place.bar()?;
-            // A continuous series stands at an offset from each of its contracts.
-            Some(bars.series.close()[last] - placement.shift)
-        });
+        let mark = self.mark(book, latest);
         let sum = |per_unit: &dyn Fn(&AdjustedFill) -> f64| -> f64 {
             lots.iter().map(|lot| lot.quantity * per_unit(&fills[lot.opened_by])).sum()
         };
-        let profit_at = |price: f64| {
-            sum(&|opening| opening.fill.side.sign() * (price - opening.price) * opening.multiplier_until(price))
+        let profit_at = |mark: Mark| {
+            let gain = |fill: usize| fills[fill].gain_until(mark.price, book.rate(fill), mark.rate);
+            lots.iter().map(|lot| lot.quantity * gain(lot.opened_by)).sum()
         };
         Some(Holding {
             book: index,
             quantity: sum(&|opening| opening.fill.side.sign()),
             open_price: sum(&|opening| opening.price) / sum(&|_| 1.0),
             since: lots.iter().map(|lot| fills[lot.opened_by].fill.time).min()?,
-            last_price,
-            profit: last_price.map(|price| profit_at(price) * book.rate(latest)),
+            last_price: mark.map(|mark| mark.price),
+            profit: mark.map(profit_at),
         })
+    }
+
+    /// `latest` is the book's last fill by the end of the dates.
+    fn mark(&self, book: &Book, latest: usize) -> Option<Mark> {
+        let PlacedBars { series, placed } = book.bars.as_ref()?;
+        let last = series.range(DateRange { from: None, to: self.filter.dates.to }).end.checked_sub(1)?;
+        let placement = placed.placements[latest];
+        // Prices that end before the latest fill say nothing of what it is worth now.
+        placement.place.bar()?;
+        // A continuous series stands at an offset from each of its contracts, and an adjusted one has a scale on each bar.
+        let scale = placed.scales.get(last).copied().unwrap_or(1.0);
+        let price = Placement { scale, ..placement }.as_traded(series.close()[last]);
+        let foreign = book.ledger.currency().filter(|own| book.rates.is_some() && Some(*own) != self.pool.currency);
+        let rate = foreign.and_then(|own| self.pool.converter.rate(series.day(SeriesBar(last)).day(), Some(own)));
+        Some(Mark { price, rate: rate.unwrap_or(book.rate(latest)) })
     }
 }

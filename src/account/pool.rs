@@ -54,7 +54,7 @@ pub struct Booking {
     pub net_profit: f64,
 }
 
-/// A fill's fee, and the round trip that it belongs to.
+/// A fill's fee and its round trip. A fill that turns a position round has one for each side.
 #[derive(Debug)]
 pub(super) struct Fee {
     pub book: usize,
@@ -77,12 +77,13 @@ pub struct Pool {
     /// Each with its rate to the account's currency.
     pub cash: Vec<(CashEvent, Option<f64>)>,
     pub(super) fees: Vec<Fee>,
+    pub(super) converter: Converter,
     /// By book and round trip: its place among the trades.
     places: Vec<Vec<usize>>,
 }
 
 impl Pool {
-    pub fn new(books: Vec<Book>, cash: &[CashEvent], converter: &Converter) -> Self {
+    pub fn new(books: Vec<Book>, cash: &[CashEvent], converter: Converter) -> Self {
         let mut trades: Vec<Trade> =
             books.par_iter().enumerate().flat_map_iter(|(index, book)| trades_of(index, book)).collect();
         trades.par_sort_by_cached_key(|trade| trade.opened_at);
@@ -97,18 +98,21 @@ impl Pool {
             pool.book(index, book);
         }
         pool.bookings.par_sort_by_key(|booking| (booking.day, booking.time));
-        Self { books, ..pool }
+        Self { books, converter, ..pool }
     }
 
     fn book(&mut self, index: usize, book: &Book) {
         let ledger = &book.ledger;
-        let mut trade_of_fill = vec![None; ledger.fills.len()];
+        let mut closed_trade = vec![None; ledger.fills.len()];
+        let mut opened_trade = vec![None; ledger.fills.len()];
+        let mut opened_quantity = vec![0.0; ledger.fills.len()];
         let mut last_closing = None;
         for lot in &ledger.lots {
             let trade = self.places[index][lot.trip];
-            trade_of_fill[lot.opened_by].get_or_insert(trade);
+            opened_trade[lot.opened_by] = Some(trade);
+            opened_quantity[lot.opened_by] += lot.quantity;
             let Some(closed_by) = lot.closed_by else { continue };
-            trade_of_fill[closed_by] = Some(trade);
+            closed_trade[closed_by] = Some(trade);
             let (gross_profit, fees) = ledger.lot_money(lot, closed_by, |fill| book.rate(fill));
             let is_same_closing = last_closing.replace(closed_by) == Some(closed_by);
             match self.bookings.last_mut().filter(|_| is_same_closing) {
@@ -120,9 +124,18 @@ impl Pool {
                 }
             }
         }
-        for (fill, (adjusted, trade)) in ledger.fills.iter().zip(trade_of_fill).enumerate() {
-            if let Some(fee) = adjusted.fill.fee.filter(|fee| *fee != 0.0) {
-                self.fees.push(Fee { book: index, fill, trade, day: adjusted.day, amount: fee * book.rate(fill) });
+        for (fill, adjusted) in ledger.fills.iter().enumerate() {
+            let Some(fee) = adjusted.fill.fee.filter(|fee| *fee != 0.0) else { continue };
+            let mut charge = |trade: Option<usize>, share: f64| {
+                let amount = share * fee * book.rate(fill);
+                self.fees.push(Fee { book: index, fill, trade, day: adjusted.day, amount });
+            };
+            if closed_trade[fill].is_some() && opened_trade[fill].is_some() {
+                let opening_share = opened_quantity[fill] / adjusted.quantity;
+                charge(closed_trade[fill], 1.0 - opening_share);
+                charge(opened_trade[fill], opening_share);
+            } else {
+                charge(closed_trade[fill].or(opened_trade[fill]), 1.0);
             }
         }
     }

@@ -149,7 +149,7 @@ impl Account {
             _ => {}
         }
         let cash: Vec<_> = trades.cash.iter().filter(|cash| is_wanted(&&*cash.symbol)).cloned().collect();
-        let pool = Arc::new(Pool::new(books, &cash, &converter));
+        let pool = Arc::new(Pool::new(books, &cash, converter));
         if request.dates != DateRange::default() {
             symbols.retain(|own| !own.trips.is_empty());
         }

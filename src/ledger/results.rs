@@ -103,20 +103,24 @@ impl Ledger {
 
     /// For each round trip, the most that an amount came to over the lots that it held at one time, up to a day.
     pub fn largest_sums(&self, until: Option<NaiveDate>, amount_of: impl Fn(&Lot) -> Option<f64>) -> Vec<f64> {
-        let mut changes: Vec<(usize, usize, f64)> = Vec::new();
-        for lot in &self.lots {
-            if let Some(amount) = amount_of(lot) {
-                changes.push((lot.opened_by, lot.trip, amount));
-                changes.extend(lot.closed_by.map(|fill| (fill, lot.trip, -amount)));
-            }
-        }
+        let mut changes = changes_in_order(&self.lots, amount_of);
         changes.retain(|(fill, ..)| until.is_none_or(|until| self.fills[*fill].day <= until));
-        changes.sort_by_key(|(fill, ..)| *fill);
         let mut held = vec![0.0; self.trips.len()];
         let mut largest = vec![0.0_f64; self.trips.len()];
         for (_, trip, change) in changes {
             held[trip] += change;
             largest[trip] = largest[trip].max(held[trip]);
+        }
+        largest
+    }
+
+    /// The most that one round trip's lots would have lost at a stop, at any one time.
+    pub fn largest_risk<'a>(&self, lots: impl IntoIterator<Item = &'a Lot>, stop: f64) -> f64 {
+        let mut risk = 0.0;
+        let mut largest = 0.0_f64;
+        for (.., change) in changes_in_order(lots, |lot| Some(self.lot_risk(lot, stop))) {
+            risk += change;
+            largest = largest.max(risk);
         }
         largest
     }
@@ -138,18 +142,12 @@ impl Ledger {
     pub fn lot_money(&self, lot: &Lot, closed_by: usize, rate: impl Fn(usize) -> f64) -> (f64, f64) {
         let (opening, closing) = (&self.fills[lot.opened_by], &self.fills[closed_by]);
         let (opening_rate, closing_rate) = (rate(lot.opened_by), rate(closed_by));
-        // What was paid for in full also gains or loses with the exchange rate.
-        let moved = if opening.fill.class.is_margined() || opening_rate == closing_rate {
-            (closing.price - opening.price) * closing_rate
-        } else {
-            closing.price * closing_rate - opening.price * opening_rate
-        };
         let shared = |per_unit: fn(&AdjustedFill) -> f64| {
             lot.quantity * (per_unit(opening) * opening_rate + per_unit(closing) * closing_rate)
         };
-        let units = lot.quantity * opening.multiplier_until(closing.price);
         let rounding = shared(|adjusted| adjusted.fill.rounding / adjusted.quantity);
-        (units * opening.fill.side.sign() * moved - rounding, shared(AdjustedFill::fee_per_unit))
+        let gain = lot.quantity * opening.gain_until(closing.price, opening_rate, closing_rate);
+        (gain - rounding, shared(AdjustedFill::fee_per_unit))
     }
 
     fn realise(&self, lot: &Lot, closed_by: usize, rate: impl Fn(usize) -> f64, sums: &mut Realised) {
@@ -162,4 +160,20 @@ impl Ledger {
         sums.gross_profit += gross_profit;
         sums.fees += fees;
     }
+}
+
+/// How an amount rises as each lot opens and falls as it closes: the fill, the round trip and the change.
+fn changes_in_order<'a>(
+    lots: impl IntoIterator<Item = &'a Lot>,
+    amount_of: impl Fn(&Lot) -> Option<f64>,
+) -> Vec<(usize, usize, f64)> {
+    let mut changes = Vec::new();
+    for lot in lots {
+        if let Some(amount) = amount_of(lot) {
+            changes.push((lot.opened_by, lot.trip, amount));
+            changes.extend(lot.closed_by.map(|fill| (fill, lot.trip, -amount)));
+        }
+    }
+    changes.sort_by_key(|(fill, ..)| *fill);
+    changes
 }

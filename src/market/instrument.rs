@@ -50,6 +50,13 @@ impl Instrument {
             .unwrap_or(share)
     }
 
+    /// The inverse contract of that name which is settled in `coin`, at any venue.
+    pub fn inverse(symbol: &str, coin: Currency) -> Option<Self> {
+        let venues = CONTRACTS.inverse.iter().filter(|contract| contract.coin == Some(coin));
+        let mut meanings = venues.map(|contract| Self::named(symbol, &contract.venue));
+        meanings.find(|meaning| meaning.class == Class::Inverse && meaning.currency == Some(coin))
+    }
+
     /// With what the fill's file has shown.
     pub fn of_fill(fill: &Fill) -> Self {
         let bare_root = Future::with_root(&fill.symbol).filter(|_| fill.class == Class::Future);

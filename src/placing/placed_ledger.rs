@@ -52,6 +52,8 @@ pub struct PlacedLedger {
     pub ledger: Arc<Ledger>,
     /// One for each of the ledger's fills.
     pub placements: Vec<Placement>,
+    /// Each bar's adjusted close over its traded one. Empty unless the closes are adjusted.
+    pub scales: Arc<[f64]>,
     /// `None` for a person's trades.
     pub simulated_by: Option<SimulatedBy>,
 }

@@ -33,8 +33,12 @@ pub fn place(ledger: Arc<Ledger>, prices: &mut PreparedPrices) -> Result<(Placed
     let reading = choose_reading(&fills, &contracts, prices, &mut notices);
     let series = &*reading.series;
 
-    let mut placed =
-        PlacedLedger { ledger: ledger.clone(), placements: reading.placements(&fills), simulated_by: None };
+    let mut placed = PlacedLedger {
+        ledger: ledger.clone(),
+        placements: reading.placements(&fills),
+        scales: prices.adjustments.clone(),
+        simulated_by: None,
+    };
     let mut shifted = placed.placements.clone();
     let offsets = contracts.shift(&fills, &mut shifted, series);
     // Fills on another clock miss their bars too, and a few of them may fit some offset by chance.
@@ -57,6 +61,14 @@ pub fn place(ledger: Arc<Ledger>, prices: &mut PreparedPrices) -> Result<(Placed
                 Place::Hole(bar) => Place::Hole(coarse(bar)),
                 outside => outside,
             };
+        }
+        if !placed.scales.is_empty() {
+            // A longer bar closes with the last of its parts.
+            let mut scales = vec![1.0; prices.series.count()];
+            for (bar, scale) in placed.scales.iter().enumerate() {
+                scales[coarse(SeriesBar(bar)).0] = *scale;
+            }
+            placed.scales = scales.into();
         }
     }
     Ok((placed, notices))

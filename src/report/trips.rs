@@ -131,7 +131,7 @@ impl<'a> Trips<'a> {
             TripColumn::Kept => outcome.kept,
             TripColumn::Held => time_held(self.record, trip).map(|nanos| nanos as f64 / SECOND as f64),
             TripColumn::Points => Some(trip.side.sign() * (trip.close_price - trip.open_price)),
-            TripColumn::R => r_multiple(trip, plan_of(self.record, trip, self.plans?), outcome.net_profit),
+            TripColumn::R => r_multiple(self.record, trip, plan_of(self.record, trip, self.plans?), outcome.net_profit),
             TripColumn::Side | TripColumn::Tags | TripColumn::Note | TripColumn::Breach | TripColumn::Account => None,
         }
     }

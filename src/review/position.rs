@@ -67,7 +67,7 @@ impl Position {
         (self.gain() - self.cost) / self.open_price
     }
 
-    /// Its part of its round trip's return.
+    /// Its part of the total return.
     pub fn weighted_return(&self) -> f64 {
         self.weight * self.net_return()
     }

@@ -120,7 +120,7 @@ fn selection(series: Arc<Series>, fills: Vec<Fill>, annotations: &Annotations) -
         is_left_out: false,
         bars: Some(PlacedBars { series, placed }),
     };
-    Selection::new(Arc::new(Pool::new(vec![book], &[], &converter)), Filter::default(), annotations)
+    Selection::new(Arc::new(Pool::new(vec![book], &[], converter)), Filter::default(), annotations)
 }
 
 fn entries(candles: &[Candle], fills: Vec<Fill>, replaces_exits: bool) -> Entries {

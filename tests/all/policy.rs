@@ -55,6 +55,7 @@ fn hourly_study(close: &[f64], fills: &[(usize, f64)]) -> Arc<Study> {
     let placed = PlacedLedger {
         ledger: Arc::new(Ledger::new(fills.iter().map(fill).collect(), &Default::default())),
         placements: fills.iter().map(|(bar, _)| placement(*bar)).collect(),
+        scales: Arc::default(),
         simulated_by: None,
     };
     Arc::new(Study::of_bars(series, 0..close.len(), (!fills.is_empty()).then(|| Arc::new(placed))))

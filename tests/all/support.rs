@@ -93,7 +93,7 @@ pub fn placed(fills: Vec<Fill>) -> Arc<PlacedLedger> {
         |fill: &Fill| Placement::new(fill.time, Place::Bar(SeriesBar((fill.time.day() - FIRST_DAY) as usize)));
     let placements = fills.iter().map(on_its_bar).collect();
     let ledger = Arc::new(Ledger::new(fills, &InstrumentSettings::default()));
-    Arc::new(PlacedLedger { ledger, placements, simulated_by: None })
+    Arc::new(PlacedLedger { ledger, placements, scales: Arc::default(), simulated_by: None })
 }
 
 pub fn load(inputs: &Inputs) -> Loaded {

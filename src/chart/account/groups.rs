@@ -48,8 +48,11 @@ pub fn groups_chart(page: &Page, title: &str, groups: &[Trades], currency: Optio
         };
         let (name, count) = (group_name(&trades.key), format::counted(trades.count, "round trip"));
         let result = format::signed(format::money_in(trades.net_profit, currency));
-        let won = format::share(trades.wins as f64 / trades.count as f64);
-        scene.hits.push(Hit { area, hint: format!("{name}: {result}\n{count}, {won} won"), target: None });
+        let won = match trades.count {
+            0 => String::new(),
+            count => format!(", {} won", format::share(trades.wins as f64 / count as f64)),
+        };
+        scene.hits.push(Hit { area, hint: format!("{name}: {result}\n{count}{won}"), target: None });
     }
     scene.groups.push(group);
     scene

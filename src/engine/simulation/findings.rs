@@ -21,6 +21,6 @@ pub fn simulated_findings(study: &Study, progress: &Progress) -> Option<Findings
         is_left_out: false,
         bars: Some(PlacedBars { series: study.series.clone(), placed: record.placed.clone() }),
     });
-    let pool = Pool::new(book.into_iter().collect(), &[], &converter);
+    let pool = Pool::new(book.into_iter().collect(), &[], converter);
     find(&Selection::new(Arc::new(pool), Filter::default(), &Annotations::default()), progress)
 }

@@ -152,7 +152,7 @@ impl<'a> Rows<'a> {
         let mut symbol = self.shared(ticker.as_deref().or(text(Role::Isin)).or(text(Role::Name)).unwrap_or_default());
         // An option gets a symbol of its own, since its price has nothing to do with the stock's bars.
         if let Some((strike, right)) = text(Role::Strike).zip(text(Role::Right).and_then(right_in))
-            && self.instrument(&symbol).class != Class::Option
+            && self.instrument(row, &symbol).class != Class::Option
         {
             symbol = self.shared(&format!("{symbol} {} {strike} {right}", text(Role::Expiry).unwrap_or_default()));
         }
@@ -160,12 +160,18 @@ impl<'a> Rows<'a> {
             let aliases = [Role::Isin, Role::Name].into_iter().filter_map(text).map(String::from);
             self.aliases.insert(symbol.clone(), aliases.collect());
         }
-        let instrument = self.instrument(&symbol);
+        let instrument = self.instrument(row, &symbol);
         (symbol, instrument)
     }
 
-    fn instrument(&mut self, symbol: &Arc<str>) -> Arc<Instrument> {
-        let named = || Arc::new(Instrument::named(symbol, &self.parsed.profile.name));
+    fn instrument(&mut self, row: usize, symbol: &Arc<str>) -> Arc<Instrument> {
+        let parsed = self.parsed;
+        let named = || {
+            // A table that names no venue shows an inverse contract by a multiplier, with the coin as its currency.
+            let coin = parsed.code(row, Role::Currency).filter(|_| parsed.hint(row, Role::Multiplier).is_some());
+            let inverse = coin.and_then(|coin| Instrument::inverse(symbol, coin));
+            Arc::new(inverse.unwrap_or_else(|| Instrument::named(symbol, &parsed.profile.name)))
+        };
         self.instruments.entry(symbol.clone()).or_insert_with(named).clone()
     }
 }

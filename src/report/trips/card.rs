@@ -62,6 +62,7 @@ pub fn kept_plan<'a>(record: &'a Record, trip: &RoundTrip, plans: &Plans) -> (&'
 pub fn plan_of(record: &Record, trip: &RoundTrip, plans: &Plans) -> Plan {
     let first = &record.ledger().fills[trip.first_fill];
     let (_, own) = kept_plan(record, trip, plans);
+    let placement = record.placed.placements[trip.first_fill];
     let adjusted = |price: Option<f64>| price.map(|price| price / first.split_ratio());
     let mut plan = Plan { stop: adjusted(own.stop.or(first.fill.stop)), target: adjusted(own.target) };
     if !plans.defaults.is_empty() {
@@ -70,13 +71,15 @@ pub fn plan_of(record: &Record, trip: &RoundTrip, plans: &Plans) -> Plan {
         let default = default.for_entry(trip.side, first.price);
         plan = Plan { stop: plan.stop.or(default.stop), target: plan.target.or(default.target) };
     }
-    plan
+    let on_bars = |price: Option<f64>| price.map(|price| placement.on_bars(price));
+    Plan { stop: on_bars(plan.stop), target: on_bars(plan.target) }
 }
 
-/// A result over what reaching the stop would have lost. A stop on the winning side of the entry risks nothing.
-pub fn r_multiple(trip: &RoundTrip, plan: Plan, profit: f64) -> Option<f64> {
-    let distance = trip.side.sign() * (trip.open_price - plan.stop?);
-    (distance > 0.0).then(|| profit / (trip.stake * distance / trip.open_price).abs())
+/// A result over the most that reaching the stop would have lost. A stop on the winning side of the entry risks nothing.
+pub fn r_multiple(record: &Record, trip: &RoundTrip, plan: Plan, profit: f64) -> Option<f64> {
+    let stop = record.placed.placements[trip.first_fill].as_traded(plan.stop?);
+    let risk = record.ledger().largest_risk(trip.positions.iter().map(|index| &record.lots[*index]), stop);
+    (risk > 0.0).then(|| profit / risk)
 }
 
 /// A position as it stood at the close of `now`, a bar of the series; `None` if it had not opened.
@@ -139,11 +142,11 @@ fn signed_percent(rate: f64) -> String {
 impl TradeCard {
     /// With `hides_money` it names no amount and no quantity.
     pub fn new(review: &Review, index: usize, notebook: &Notebook, plan: Plan, hides_money: bool) -> Option<Self> {
-        let (record, real) = review.traded()?;
+        let (record, _) = review.traded()?;
         let trip = record.trips.get(index)?;
         let outcome = review.outcome(index);
-        let share =
-            r_multiple(trip, plan, outcome.net_profit).map_or_else(|| signed_percent(outcome.net_return), written_r);
+        let share = r_multiple(record, trip, plan, outcome.net_profit)
+            .map_or_else(|| signed_percent(outcome.net_return), written_r);
         let side = trip.side.title();
         let money = short_result(outcome.net_profit, record.ledger().currency());
         let note = note_of(record, trip, notebook).unwrap_or_default();
@@ -160,8 +163,7 @@ impl TradeCard {
             },
             fills: fill_lines(&review.study, record, trip, hides_money),
             excursions: format!("At worst {}, at best {}", signed_percent(outcome.worst), signed_percent(outcome.best)),
-            sentence: policy_sentence(review, trip)
-                + &stop_sentence(trip, &outcome, plan, real.performance.positions[trip.positions[0]].open_price),
+            sentence: policy_sentence(review, trip) + &stop_sentence(record, trip, &outcome, plan),
             note: note.text,
             tags: note.tags,
         })
@@ -211,10 +213,11 @@ fn policy_sentence(review: &Review, trip: &RoundTrip) -> String {
 }
 
 /// Empty unless the price reached the planned stop and the trade was not closed there.
-fn stop_sentence(trip: &RoundTrip, outcome: &TripOutcome, plan: Plan, first_price: f64) -> String {
+fn stop_sentence(record: &Record, trip: &RoundTrip, outcome: &TripOutcome, plan: Plan) -> String {
     let Some(stop) = plan.stop else { return String::new() };
+    let first_price = record.positions[trip.positions[0]].open_price;
     let to_stop = trip.side.sign() * (stop - first_price) / first_price;
-    match r_multiple(trip, plan, outcome.gross_profit) {
+    match r_multiple(record, trip, plan, outcome.gross_profit) {
         Some(r) if r < -1.05 => {
             format!(" You held past your stop, which cost {} R more.", format::grouped(-1.0 - r, 1))
         }

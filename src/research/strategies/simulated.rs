@@ -190,6 +190,7 @@ impl Simulated {
         Arc::new(PlacedLedger {
             ledger: Arc::new(Ledger::of_adjusted(fills, settings)),
             placements,
+            scales: Arc::default(),
             simulated_by: Some(SimulatedBy { name, stated_cost, notices }),
         })
     }

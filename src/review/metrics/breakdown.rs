@@ -85,7 +85,7 @@ pub fn breakdown(
             group.round_trips += 1;
             group.wins += usize::from(outcome.net_return > TOLERANCE);
             group.net_profit += outcome.net_profit;
-            group.total_return += outcome.net_return;
+            group.total_return += outcome.weighted_return;
             group.judged += usize::from(outcome.scores.is_some());
             group.hits += usize::from(outcome.scores.is_some_and(|scores| scores.hit > 0.0));
         }

@@ -24,8 +24,10 @@ pub enum Breach {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TripOutcome {
-    /// `Σ w·r` over its positions.
+    /// The net profit over its largest holding, at its average opening price.
     pub net_return: f64,
+    /// `Σ w·r` over its positions, which is its part of the total return.
+    pub weighted_return: f64,
     pub gross_profit: f64,
     pub net_profit: f64,
     /// The furthest moves against it and for it from its first price, as returns: at most 0 and at least 0.
@@ -59,10 +61,13 @@ impl TripOutcome {
         let first_price = positions[trip.positions[0]].open_price;
         let moved = |price: f64| trip.side.sign() * (price - first_price) / first_price + 0.0;
         let excursions = reach.map(moved);
+        let net_profit = total(members().map(Position::net_profit));
+        let paid = total(members().map(|position| position.quantity * position.multiplier * position.open_price));
         Self {
-            net_return: total(members().map(Position::weighted_return)),
+            net_return: net_profit / paid * total(members().map(|position| position.weight)),
+            weighted_return: total(members().map(Position::weighted_return)),
             gross_profit: total(members().map(Position::gross_profit)),
-            net_profit: total(members().map(Position::net_profit)),
+            net_profit,
             worst: excursions.low,
             best: excursions.high,
             kept: (excursions.high > TOLERANCE).then(|| moved(trip.close_price) / excursions.high),

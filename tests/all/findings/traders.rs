@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use fastrand::Rng;
 use hindsight::{
-    account::{Annotation, Annotations, Book, Converter, Filter, PlacedBars, Pool, Rates, Selection},
+    account::{Annotation, Annotations, Book, Converter, Filter, PlacedBars, Pool, Selection},
     indicators::rsi,
     ledger::Ledger,
     market::{
@@ -120,14 +120,22 @@ pub fn book(fills: Vec<Fill>, series: Option<Arc<Series>>) -> Book {
         let place =
             |fill: &Fill| Placement::new(fill.time, Place::Bar(SeriesBar(series.started_by(fill.instant()) - 1)));
         let placements = ledger.fills.iter().map(|own| place(&own.fill)).collect();
-        PlacedBars { placed: Arc::new(PlacedLedger { ledger: ledger.clone(), placements, simulated_by: None }), series }
+        PlacedBars {
+            placed: Arc::new(PlacedLedger {
+                ledger: ledger.clone(),
+                placements,
+                scales: Arc::default(),
+                simulated_by: None,
+            }),
+            series,
+        }
     });
     let rates = Some(vec![1.0; ledger.fills.len()]);
     Book { instrument: Instrument::named(&symbol, ""), symbol, ledger, rates, is_left_out: false, bars }
 }
 
 pub fn pool(books: Vec<Book>) -> Arc<Pool> {
-    Arc::new(Pool::new(books, &[], &Converter::new(None, None, &[], Rates::default())))
+    Arc::new(Pool::new(books, &[], Converter::default()))
 }
 
 /// Five-minute closes with fat tails, spells of volatility, a busy open and overnight gaps.

@@ -60,3 +60,49 @@ fn a_csv_file_names_the_currencies_where_it_has_several() {
     assert_eq!(last_column(&format!("{GAIN_OF_A_TENTH}{IN_EUROS}")), ["Currency", "USD", "EUR"]);
     assert_eq!(last_column(GAIN_OF_A_TENTH), ["Closed", "2025-05-13"]);
 }
+
+#[test]
+fn a_foreign_holding_is_worth_what_selling_it_would_realise() {
+    let folder = Folder::new();
+    let bought = "date,symbol,side,quantity,price,currency\n2025-05-12,SAP,buy,10,200,EUR\n";
+    folder.write("held.csv", bought);
+    folder.write("sold.csv", format!("{bought}2025-05-13,SAP,sell,10,220,EUR\n"));
+    folder.write("prices/SAP.csv", "date,close\n2025-05-12,200\n2025-05-13,220\n");
+    folder.write("EURUSD.csv", "date,close\n2025-05-12,1.0\n2025-05-13,1.1\n");
+    for (export, figure) in [("held.csv", "open_profit"), ("sold.csv", "net_profit")] {
+        let command = format!("account {export} --prices prices --rates EURUSD.csv --currency USD");
+        assert_money(&command_line::json(&folder, &command)["total"][figure], 2200.0 * 1.1 - 2000.0);
+    }
+}
+
+#[test]
+fn a_holding_is_marked_at_the_traded_close_where_the_closes_are_adjusted() {
+    let folder = Folder::new();
+    folder.write("export.csv", "date,symbol,side,quantity,price\n2025-05-12,AAA,buy,10,100\n");
+    let bars = "2025-05-12,100,90\n2025-05-13,110,99\n2025-05-14,100,100\n";
+    folder.write("prices/AAA.csv", format!("date,close,adj close\n{bars}"));
+    let account = command_line::json(&folder, "account export.csv --prices prices --adjusted --to 2025-05-13");
+    assert_money(&account["total"]["open_profit"], 100.0);
+}
+
+#[test]
+fn the_fee_of_a_reversal_is_shared_between_its_sides() {
+    let export = "date,symbol,side,quantity,price,fee
+2025-05-12,AAA,buy,100,10,1
+2025-05-13,AAA,sell,400,11,8
+2025-05-14,AAA,buy,300,12,3
+";
+    for (options, fees) in [("--side long", 3.0), ("--side short", 9.0), ("", 12.0)] {
+        assert_money(&account(export, &format!("--may-short {options}"))["total"]["fees"], fees);
+    }
+}
+
+#[test]
+fn an_inverse_contract_stays_one_in_a_table_of_fills() {
+    let fills = "time,symbol,side,quantity,price,multiplier,currency
+2025-05-12 10:00,XBTUSD,buy,1000,40000,1,BTC
+2025-05-12 11:00,XBTUSD,sell,1000,50000,1,BTC
+";
+    assert_money(&account(fills, "")["total"]["net_profit"], 1000.0 / 40000.0 - 1000.0 / 50000.0);
+    assert_money(&account(&fills.replace(",BTC", ",USD"), "")["total"]["net_profit"], 1e7);
+}

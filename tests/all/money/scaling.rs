@@ -5,7 +5,8 @@ use hindsight::{
     engine::{Account, AccountRequest, Engine, Inputs},
     market::DateRange,
     progress::Progress,
-    report::account::group_name,
+    report::{account::group_name, plan_of, r_multiple},
+    review::Record,
 };
 
 use super::{account, assert_money};
@@ -120,4 +121,23 @@ fn an_exit_after_the_prices_end_is_told_of() {
     let exits = exits("--stop 50%");
     assert_eq!(exits["outlasting_prices"], 1);
     assert!(exits["warnings"].to_string().contains("The prices end before you closed 1 round trip"), "{exits}");
+}
+
+#[test]
+fn the_review_gives_a_scaled_round_trip_the_accounts_return_and_r() {
+    let folder = Folder::new();
+    let rows = "2025-05-12,AAA,buy,100,20,18\n2025-05-13,AAA,buy,100,10,\n2025-05-14,AAA,sell,200,14.5,\n";
+    let inputs = Inputs {
+        prices: Some(folder.source("AAA.csv", "date,close\n2025-05-12,20\n2025-05-13,10\n2025-05-14,14.5\n")),
+        trades: vec![folder.source("export.csv", format!("{HEADER}{rows}"))],
+        ..Inputs::default()
+    };
+    let loaded = load(&inputs);
+    let series = loaded.series.clone().unwrap();
+    let record = Record::new(loaded.placed.clone().unwrap(), &series, 0..3);
+    let plan = plan_of(&record, &record.trips[0], &Default::default());
+    assert_near(r_multiple(&record, &record.trips[0], plan, -100.0).unwrap(), -0.5);
+
+    let review = command_line::json(&folder, "review AAA.csv --trades export.csv");
+    assert_money(&review["round_trips"][0]["net_return"], -100.0 / 3000.0);
 }

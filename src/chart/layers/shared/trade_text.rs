@@ -65,7 +65,7 @@ pub fn size_and_result(frame: &Frame, index: usize) -> Option<TripLabel> {
     let money = |profit: f64| short_money(profit, frame.chart.subject.currency());
     let is_over = frame.now.is_none() || frame.has_happened(trip.close_bar.0);
     let (quantity, profit, result) = if is_over {
-        let r_multiple = r_multiple(trip, frame.plan(index), outcome.net_profit);
+        let r_multiple = r_multiple(record, trip, frame.plan(index), outcome.net_profit);
         let share = r_multiple.map_or_else(|| signed_percent(outcome.net_return), written_r);
         (trip.largest, outcome.net_profit, if hides_money { share } else { money(outcome.net_profit) })
     } else {

@@ -146,8 +146,9 @@ impl Markup {
         let (fill, before) = kept_plan(record, trip, &self.plans);
         // What was not moved goes on following the file or the symbol's default.
         let shown = plan_of(record, trip, &self.plans);
-        let as_traded =
-            |price: Option<f64>| price.map(|price| price * record.ledger().fills[trip.first_fill].split_ratio());
+        let placement = record.placed.placements[trip.first_fill];
+        let split_ratio = record.ledger().fills[trip.first_fill].split_ratio();
+        let as_traded = |price: Option<f64>| price.map(|price| placement.as_traded(price) * split_ratio);
         let after = Plan {
             stop: if plan.stop == shown.stop { before.stop } else { as_traded(plan.stop) },
             target: if plan.target == shown.target { before.target } else { as_traded(plan.target) },
