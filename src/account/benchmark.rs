@@ -21,11 +21,14 @@ pub fn benchmark_profits(selection: &Selection, index: &Series) -> Result<Vec<(N
     for (place, book) in selection.pool.books.iter().enumerate().filter(|(_, book)| book.is_counted()) {
         let fills = &book.ledger.fills;
         for lot in selection.lots(place) {
-            let closing_day = lot.closed_by.map(|fill| fills[fill].day);
-            let Some(closing_day) = closing_day.filter(|day| selection.filter.dates.contains(*day)) else { continue };
-            let value = book.ledger.lot_stake(lot);
-            let growth = close_on(closing_day)? / close_on(fills[lot.opened_by].day)?;
-            profits.push((closing_day, value * book.rate(lot.opened_by) * (growth - 1.0)));
+            let Some(closing) = lot.closed_by.filter(|fill| selection.filter.dates.contains(fills[*fill].day)) else {
+                continue;
+            };
+            let growth = close_on(fills[closing].day)? / close_on(fills[lot.opened_by].day)?;
+            // The index is held in the position's currency, so that an exchange rate favours neither.
+            let (opening_rate, closing_rate) = (book.rate(lot.opened_by), book.rate(closing));
+            let paid_at = if book.instrument.class.is_margined() { closing_rate } else { opening_rate };
+            profits.push((fills[closing].day, book.ledger.lot_stake(lot) * (growth * closing_rate - paid_at)));
         }
     }
     profits.sort_by_key(|(day, _)| *day);

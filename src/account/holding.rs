@@ -20,11 +20,14 @@ pub struct Holding {
     /// The last close by then, and what the holding has made at it before fees; `None` without such a price.
     pub last_price: Option<f64>,
     pub profit: Option<f64>,
+    /// The day of that close.
+    pub priced_on: Option<WallTime>,
 }
 
 /// The price that a holding is valued at, and the exchange rate of that day or else of its latest fill.
 #[derive(Clone, Copy)]
 struct Mark {
+    day: WallTime,
     price: f64,
     rate: f64,
 }
@@ -61,6 +64,7 @@ impl Selection {
             since: lots.iter().map(|lot| fills[lot.opened_by].fill.time).min()?,
             last_price: mark.map(|mark| mark.price),
             profit: mark.map(profit_at),
+            priced_on: mark.map(|mark| mark.day),
         })
     }
 
@@ -74,8 +78,9 @@ impl Selection {
         // A continuous series stands at an offset from each of its contracts, and an adjusted one has a scale on each bar.
         let scale = placed.scales.get(last).copied().unwrap_or(1.0);
         let price = Placement { scale, ..placement }.as_traded(series.close()[last]);
+        let day = series.day(SeriesBar(last));
         let foreign = book.ledger.currency().filter(|own| book.rates.is_some() && Some(*own) != self.pool.currency);
-        let rate = foreign.and_then(|own| self.pool.converter.rate(series.day(SeriesBar(last)).day(), Some(own)));
-        Some(Mark { price, rate: rate.unwrap_or(book.rate(latest)) })
+        let rate = foreign.and_then(|own| self.pool.converter.rate(day.day(), Some(own)));
+        Some(Mark { day, price, rate: rate.unwrap_or(book.rate(latest)) })
     }
 }

@@ -56,7 +56,13 @@ impl Context<'_> {
     fn select(&self, args: &AccountArgs, skips_reviews: bool) -> Result<Selected, Stop> {
         let loaded = if args.trades.is_empty() { self.load_journal()? } else { self.load(None, &args.trades)? };
         let wanted = loaded.inputs.symbol.as_deref();
-        let symbol = wanted.map(|wanted| loaded.trades.choose_symbol(Some(wanted), "")).transpose()?;
+        let choose = |wanted: &str| {
+            // A symbol that was bought before the record began may have only its dividends in it.
+            let with_cash = loaded.trades.cash.iter().find(|cash| cash.symbol.eq_ignore_ascii_case(wanted));
+            let traded = loaded.trades.choose_symbol(Some(wanted), "");
+            traded.or_else(|unknown| with_cash.map(|cash| &*cash.symbol).ok_or(unknown))
+        };
+        let symbol = wanted.map(choose).transpose()?;
         let request = AccountRequest {
             symbol: symbol.map(String::from),
             dates: self.shared.policy.dates(),
@@ -72,7 +78,9 @@ impl Context<'_> {
             return Err(question.clone().into());
         }
         for name in &args.accounts {
-            if !loaded.trades.fills.iter().any(|fill| fill.account.eq_ignore_ascii_case(name)) {
+            let of_fills = loaded.trades.fills.iter().map(|fill| &fill.account);
+            let mut known = of_fills.chain(loaded.trades.cash.iter().map(|cash| &cash.account));
+            if !known.any(|account| account.eq_ignore_ascii_case(name)) {
                 return Err(Stop::BadUsage(format!("--account names {name}, which is in none of the files.")));
             }
         }

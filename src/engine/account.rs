@@ -10,11 +10,11 @@ use super::{
 use crate::{
     account::{Book, Converter, PlacedBars, Pool, Rates, Selection},
     import::{Concern, Settings, Source, TradeFile},
-    ledger::{Ledger, TripResult},
+    ledger::{AdjustedFill, Ledger, TripResult},
     market::{DateRange, Notice, Policy, Rules, Series, total},
     placing::{PlacedLedger, PreparedPrices},
     progress::{Progress, Timings},
-    review::{Assumptions, Cause, Metric, Review, Study},
+    review::{Assumptions, Cause, Metric, Real, Review, Study},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -188,12 +188,17 @@ fn symbol_account(
         .filter(|placed| !request.skips_reviews || placed.is_err())
         .map(|placed| placed.and_then(|(series, placed)| summarise(series, placed, request.dates, policy)));
     let concerns: Vec<Concern> = loaded.concerns_of(symbol).cloned().collect();
+    let rates = converter.rates_of(&ledger);
+    let currency = ledger.currency();
+    let is_other = |own: &AdjustedFill| own.fill.currency.zip(currency).is_some_and(|(own, first)| own != first);
+    let mixes_currencies = rates.is_none() && ledger.fills.iter().any(is_other);
     let book = Book {
         symbol: symbol.into(),
         instrument: loaded.trades.instrument(symbol).cloned().unwrap_or_default(),
         ledger: ledger.clone(),
-        rates: converter.rates_of(&ledger),
-        is_left_out: concerns.iter().any(|concern| concern.is_doubt)
+        rates,
+        is_left_out: mixes_currencies
+            || concerns.iter().any(|concern| concern.is_doubt)
             || ledger.fills.iter().any(|fill| fill.price.is_nan()),
         bars,
     };
@@ -247,9 +252,11 @@ pub(super) fn summarise(
         let amounts = Cause::all().map(|cause| (verdict.causes.get(cause), cause));
         amounts.filter(|(amount, _)| *amount > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cause)| cause)
     });
+    // The ratio is of what has closed, so a holding that was never sold has none.
+    let has_closed = |real: &Real| real.performance.positions.iter().any(|position| !position.is_open);
     Ok(ReviewSummary {
         policy: *review.policy(),
-        ratio: real.and_then(|real| real.ratio.get(Metric::TotalReturn).ok()),
+        ratio: real.filter(|real| has_closed(real)).and_then(|real| real.ratio.get(Metric::TotalReturn).ok()),
         hit_rate: (!hits.is_empty()).then(|| total(hits.iter().copied()) / hits.len() as f64),
         largest_cause,
     })

@@ -161,7 +161,9 @@ impl Loaded {
         if let Some(future) = future {
             settings.overlay(&InstrumentSettings { opening_holding: 0.0, ..self.instruments.get(&future.root) });
         }
-        settings.overlay(&self.instruments.get(symbol));
+        let mut stated = self.instruments.get(symbol);
+        stated.splits.retain(|split| !self.trades.disproves(symbol, *split));
+        settings.overlay(&stated);
         settings
     }
 

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BarFill, Distance, Scale, bar_fill::last_bar_of_day};
+use super::{BarFill, Distance, Scale, Unit, bar_fill::last_bar_of_day};
 use crate::market::{Extent, Series, Side, TOLERANCE};
 
 /// Distances are measured from the opening price. Whichever rule is met first closes the lot.
@@ -23,6 +23,9 @@ pub struct ExitRules {
     pub target: Option<Distance>,
     /// A stop so far back from the best price of earlier bars, the opening price included.
     pub trail: Option<Distance>,
+    /// A trail that is a rate is a share of the best price, as a policy's drawdown is, and not of the opening price.
+    #[serde(skip)]
+    pub trail_follows_best: bool,
     /// A stop at the opening price, once an earlier bar has gained so much.
     pub break_even: Option<Distance>,
     /// At the close so many bars after the entry's.
@@ -152,6 +155,8 @@ struct Held<'a> {
     stop: f64,
     target: f64,
     trail: f64,
+    /// What the trail widens by for each unit gained.
+    trail_growth: f64,
     break_even: f64,
     /// Rounding must not decide whether a level is touched.
     tolerance: f64,
@@ -168,6 +173,7 @@ impl<'a> Held<'a> {
     fn new(rules: &ExitRules, series: &'a Series, entry: &'a Entry, own: Option<BarFill>, last: usize) -> Option<Self> {
         let BarFill { bar, price, is_at_open } = entry.fill;
         let in_price = |distance: Option<Distance>| distance.map_or(Some(f64::INFINITY), |set| entry.in_price(set));
+        let growing_trail = rules.trail.filter(|trail| rules.trail_follows_best && trail.unit == Unit::Rate);
         let deadline = rules.deadline(series, bar);
         let final_bar = own.map_or(last, |own| own.bar.min(last)).min(deadline).max(bar);
         Some(Self {
@@ -181,6 +187,7 @@ impl<'a> Held<'a> {
             stop: in_price(rules.stop)?,
             target: in_price(rules.target)?,
             trail: in_price(rules.trail)?,
+            trail_growth: growing_trail.map_or(0.0, |trail| entry.side.sign() * trail.size),
             break_even: in_price(rules.break_even)?,
             tolerance: TOLERANCE * price.abs(),
             // Of the entry's bar only the close counts.
@@ -216,7 +223,8 @@ impl<'a> Held<'a> {
             bars.end - self.entry.fill.bar >= Self::LONG_HOLD
                 && !self.is_stopped(gains.low, self.stop_level(self.best))
                 && (best < self.break_even - self.tolerance || !self.is_stopped(gains.low, 0.0))
-                && self.series.deepest_retreat(self.entry.side, bars) < self.trail - 2.0 * self.tolerance
+                && self.series.deepest_retreat(self.entry.side, bars)
+                    < self.trail_at(self.best).min(self.trail_at(best)) - 2.0 * self.tolerance
         };
         let is_quiet =
             !self.is_at_target(gains.high) && (!self.is_stopped(gains.low, self.stop_level(best)) || outlasts_trail());
@@ -290,9 +298,13 @@ impl<'a> Held<'a> {
         self.entry.gains(Extent { low: self.lows[bar], high: self.highs[bar] })
     }
 
+    fn trail_at(&self, best: f64) -> f64 {
+        self.trail + self.trail_growth * best
+    }
+
     /// The tightest of the stops.
     fn stop_level(&self, best: f64) -> f64 {
-        let level = (-self.stop).max(best - self.trail);
+        let level = (-self.stop).max(best - self.trail_at(best));
         if best >= self.break_even - self.tolerance { level.max(0.0) } else { level }
     }
 

@@ -160,6 +160,7 @@ pub const MENUS: [(&str, &[&[Entry]]); 4] = [
             ],
             entries![NextTrade "Next trade" PLAIN N PLAIN ArrowDown, PreviousTrade "Previous trade" PLAIN P PLAIN ArrowUp, Deselect "Clear the selection" PLAIN Escape,],
             entries![LogScale "Logarithmic scale" ALT L, PercentScale "Percent scale" ALT P,],
+            entries![ChartOnly "Hide or show the panels" PLAIN F11, SwitchTheme "Switch light and dark" ALT T, SystemTheme "Follow the system's theme",],
             entries![
                 Show(Screen::Account) "Account screen" CTRL Num1,
                 Show(Screen::Review) "Review screen" CTRL Num2,
@@ -169,7 +170,6 @@ pub const MENUS: [(&str, &[&[Entry]]); 4] = [
                 Show(Screen::Lab) "Forecast lab screen" CTRL Num6,
                 Show(Screen::Signing) "Order flow screen" CTRL Num7,
             ],
-            entries![ChartOnly "Hide or show the panels" PLAIN F11, SwitchTheme "Switch light and dark" ALT T, SystemTheme "Follow the system's theme",],
         ],
     ),
     ("Help", &[entries![Keys "Keys and gestures" PLAIN F1, About "About Hindsight",]]),

@@ -46,6 +46,8 @@ pub struct Unreadable {
 #[serde(default, deny_unknown_fields)]
 pub struct Profile {
     pub name: String,
+    /// Where an export names no account, this tells it from another broker's.
+    pub broker: Option<String>,
     /// The profile applies to a table that has all of these.
     pub headers: Vec<String>,
     pub kind: Option<Kind>,

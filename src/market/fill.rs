@@ -22,6 +22,8 @@ pub struct Fill {
     /// Seconds east of UTC, where known.
     pub offset: Option<i32>,
     pub account: Arc<str>,
+    /// Its file names no account, and it has its broker's name while the record has other brokers.
+    pub is_account_inferred: bool,
     pub symbol: Arc<str>,
     pub side: Side,
     pub effect: Option<Effect>,
@@ -68,6 +70,7 @@ impl Fill {
             has_clock: false,
             offset: None,
             account: "".into(),
+            is_account_inferred: false,
             symbol,
             side,
             effect: None,
@@ -109,7 +112,7 @@ impl Fill {
 
     pub fn key(&self) -> FillKey {
         FillKey {
-            account: self.account.clone(),
+            account: if self.is_account_inferred { "".into() } else { self.account.clone() },
             symbol: self.symbol.clone(),
             time: self.time.iso(true),
             side: self.side,

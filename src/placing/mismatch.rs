@@ -52,6 +52,7 @@ fn measure(placed: &PlacedLedger, series: &Series) -> Vec<Measured> {
 pub fn check(
     placed: &PlacedLedger,
     series: &Series,
+    known_splits: &[Split],
     other_stamps: impl FnOnce() -> Option<Stamps>,
 ) -> Result<Vec<Notice>, Notice> {
     let mut notices = Vec::new();
@@ -73,9 +74,9 @@ pub fn check(
     let is_likely =
         |split: &Split| other_symbol.is_none() || USUAL_SPLITS.contains(&split.ratio) || far.len() < priced.len();
 
-    if let Some(split) = missing_split(&priced).filter(is_likely) {
+    if let Some(split) = missing_split(&priced, known_splits).filter(is_likely) {
         let text = format!(
-            "Fills before {} are at {} times the prices, as if the prices allow for a {} split and the fills do not. The fills cannot show its exact date, which changes no figure.{}",
+            "Fills before {} are at {} times the prices, as if the prices allow for a {} split and the fills do not. The fills cannot show its exact date.{}",
             split.date,
             format::significant(split.ratio, 4),
             split.terms(),
@@ -122,7 +123,7 @@ pub fn check(
 }
 
 /// The split that would explain the latest run of fills that are far from their bars, if it reaches back to the first.
-fn missing_split(priced: &[Measured]) -> Option<Split> {
+fn missing_split(priced: &[Measured], known: &[Split]) -> Option<Split> {
     let last_far = priced.iter().rposition(|fill| is_far(fill.distance))?;
     let before = &priced[..=last_far];
     let mut multiples: Vec<f64> = before.iter().rev().take(5).map(|fill| fill.price / fill.close).collect();
@@ -130,7 +131,14 @@ fn missing_split(priced: &[Measured]) -> Option<Split> {
     multiples.retain(|other| !is_far(other / newest));
     multiples.sort_by(f64::total_cmp);
     let ratio = simple_ratio(multiples[multiples.len() / 2], 0.06).filter(|ratio| !(0.7..1.4).contains(ratio))?;
-    let date = priced[last_far].date.checked_add_days(Days::new(1))?;
+    let mut date = priced[last_far].date.checked_add_days(Days::new(1))?;
+    // What the known splits leave over comes after them, and well apart, so that it is taken for none of them.
+    for split in known.iter().filter(|split| split.date > priced[last_far].date && split.ratio != 1.0) {
+        let later = split.date.checked_add_days(Days::new(30))?;
+        if priced.get(last_far + 1).is_none_or(|next| next.date >= later) {
+            date = date.max(later);
+        }
+    }
     let are_all_before_far = before.iter().filter(|fill| is_far(fill.distance)).count() * 10 >= before.len() * 9;
     let is_next_after = priced.get(last_far + 1).is_none_or(|next| next.date >= date);
     (are_all_before_far && is_next_after).then_some(Split { date, ratio })

@@ -50,7 +50,7 @@ pub fn place(ledger: Arc<Ledger>, prices: &mut PreparedPrices) -> Result<(Placed
     notices.extend(gaps::hole_warnings(&placed, series));
     price_at_closes(&mut placed, series);
     let other_stamps = || (!prices.are_stamps_stated).then(|| stamps_to_offer(&reading, &fills)).flatten();
-    notices.extend(mismatch::check(&placed, series, other_stamps)?);
+    notices.extend(mismatch::check(&placed, series, &prices.splits, other_stamps)?);
 
     prices.set_finest(reading.series.clone())?;
     if !Arc::ptr_eq(&prices.series, &prices.finest) {

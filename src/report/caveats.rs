@@ -77,7 +77,8 @@ pub fn account_notices(account: &Account) -> Vec<Notice> {
         let mismatch = own.review.as_ref().and_then(|review| review.as_ref().err()).cloned();
         for mut notice in warnings.chain(ledger_notices(&own.ledger)).chain(mismatch) {
             if account.symbols.len() > 1 {
-                notice.text = format!("{}: {}", own.symbol, notice.text);
+                let name = if own.symbol.is_empty() { "Fills that name no symbol" } else { &own.symbol };
+                notice.text = format!("{name}: {}", notice.text);
             }
             notices.push(notice);
         }

@@ -54,6 +54,7 @@ fn random_rules(random: &mut fastrand::Rng) -> ExitRules {
     let mut distance =
         || random.bool().then(|| Distance::points(f64::from(random.choice([1, 2, 3, 5, 12, 40]).unwrap())));
     ExitRules {
+        trail_follows_best: false,
         stop: distance(),
         target: distance(),
         trail: distance(),

@@ -63,7 +63,8 @@ proptest! {
         for ((own, by_rule), latest) in real.performance.positions.iter().zip(&real.what_if.positions).zip(latest) {
             let latest = latest.map(|fill| (record.placed.placements[fill].place.bar().unwrap().0, record.ledger().fills[fill].price));
             let gain = |bar: usize| own.side.sign() * (close[bar] / own.open_price - 1.0);
-            let gives_back = |bar: usize| (own.open_bar..bar).map(gain).fold(0.0, f64::max) - gain(bar) >= policy.max_drawdown - 1e-12;
+            let best = |bar: usize| (own.open_bar..bar).map(gain).fold(0.0, f64::max);
+            let gives_back = |bar: usize| best(bar) - gain(bar) >= policy.max_drawdown * (1.0 + own.side.sign() * best(bar)) - 1e-12;
             let is_enough = |bar: usize| takes_profit && literal::net(policy, own.side, own.open_price, close[bar]) >= policy.min_return - 1e-12;
             let bars = own.open_bar + 1..latest.map_or(close.len(), |(bar, _)| bar);
             let exit = bars.into_iter().find(|bar| gives_back(*bar) || is_enough(*bar)).map(|bar| (bar, close[bar])).or(latest);

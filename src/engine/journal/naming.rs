@@ -4,6 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use crate::{
     engine::file_cache::names_no_symbol,
+    engine::rates::pair_named_by,
     import::{Answers, MergedTrades, PriceFile, Source, TradeFile, names_symbol},
     journal::{LibraryIndex, NameIndex},
     market::{Class, Fix, Future, Instrument, Instruments, Interval, Notice, SymbolDetails},
@@ -104,7 +105,11 @@ pub(super) fn symbols_of(
     }
     let symbol_of = |(place, (source, file)): (usize, &(&Source, &PriceFile))| {
         let by_name = named.get(&place).map_or(plain_names[place].clone(), |(_, symbol)| symbol.to_string());
-        let symbol = file.symbol.clone().or(source.settings.symbol.clone()).unwrap_or(by_name);
+        // FRED heads a column of exchange rates with a code of its own, such as DEXUSEU.
+        let is_pair = |name: &str| pair_named_by(name).is_some();
+        let stated = file.symbol.clone().filter(|stated| is_pair(stated) || !is_pair(&source.origin.stem()));
+        let by_name = if stated == file.symbol { by_name } else { plain_name(&source.origin.stem()) };
+        let symbol = stated.or(source.settings.symbol.clone()).unwrap_or(by_name);
         let unnamed = || {
             let text = format!(
                 "{} does not say which symbol its prices are of. Add it alone, and name one.",

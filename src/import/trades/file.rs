@@ -33,6 +33,8 @@ use crate::{
 #[derive(Debug, Default)]
 pub struct TradeFile {
     pub name: String,
+    /// Where its layout is of a known one.
+    pub(super) broker: Option<Arc<str>>,
     /// In chronological order, of all symbols.
     pub fills: Vec<Fill>,
     pub(super) events: Vec<HoldingEvent>,
@@ -94,7 +96,8 @@ pub fn read(found: Found, source: &Source) -> Result<TradeFile, ImportError> {
         return Err(Fault::NoRows("fills", rows.skips.summary()).into());
     }
 
-    let mut file = TradeFile { name: source.origin.name(), notices, ..TradeFile::default() };
+    let broker = profile.broker.as_deref().map(Arc::from);
+    let mut file = TradeFile { name: source.origin.name(), broker, notices, ..TradeFile::default() };
     file.notices.extend(warnings::of_table(&rows, &file.name));
     let Rows { mut legs, events, cash, aliases, .. } = rows;
     file.events = events;

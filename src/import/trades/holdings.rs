@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use chrono::NaiveDate;
+
 use super::parsed::Moment;
 use crate::{
     import::prices::splits::are_one,
@@ -71,12 +73,32 @@ impl HoldingEvent {
     }
 }
 
+/// A split whose ratio came of counting the shares that were held before it.
+#[derive(Clone, Copy, Debug)]
+pub struct CountedSplit {
+    split: Split,
+    /// Since when some of them had been held.
+    held_since: NaiveDate,
+}
+
+impl CountedSplit {
+    /// A split within that holding would have thrown the count out. If the count gives its ratio, or a factor of it,
+    /// then it was dated too early, as one that is proposed from prices is.
+    pub fn disproves(self, stated: Split) -> bool {
+        let left = stated.ratio / self.split.ratio;
+        let left = if stated.ratio < 1.0 { left.recip() } else { left };
+        let is_factor = (stated.ratio > 1.0) == (self.split.ratio > 1.0) && (left / left.round() - 1.0).abs() < 0.01;
+        is_factor && self.held_since < stated.date && stated.date < self.split.date && !are_one(stated, self.split)
+    }
+}
+
 /// One symbol's fills, with its events worked in.
 #[derive(Default)]
 pub struct History {
     /// In order of time.
     pub fills: Vec<Fill>,
     pub splits: Vec<Split>,
+    pub counted_splits: Vec<CountedSplit>,
     /// The account whose rows showed the latest split; empty where they name none.
     split_account: Arc<str>,
     /// Money that belongs to no fill.
@@ -123,6 +145,20 @@ impl History {
             *held = if is_flat || overshoots { 0.0 } else { *held + change };
         }
         holdings
+    }
+
+    /// The date of the last of some fills that began a holding.
+    fn held_since<'a>(&self, fills: impl Iterator<Item = &'a Fill>) -> Option<NaiveDate> {
+        let mut held = 0.0_f64;
+        let mut since = None;
+        for fill in fills {
+            let change = fill.signed_quantity() * self.split_ratio(fill);
+            if held.abs() <= 1e-9 * change.abs() {
+                since = Some(fill.time.date());
+            }
+            held += change;
+        }
+        since
     }
 
     /// A broker may mark as closing a fill that also opens the other side. That shows when the holding is flat again
@@ -226,7 +262,12 @@ impl History {
         // The counted ratio leaves out a fraction that was paid in cash. Far from the stated one, it is of a part.
         let ratio = stated.filter(|stated| !(0.9..1.1).contains(&(counted / stated))).unwrap_or(counted);
         if ratio.is_finite() && ratio > 0.0 && ratio != 1.0 {
-            self.splits.push(Split { date, ratio: format::rounded(ratio, 15) });
+            let split = Split { date, ratio: format::rounded(ratio, 15) };
+            let own = self.fills[..before].iter().filter(|fill| is_named(&fill.account));
+            if let Some(held_since) = self.held_since(own).filter(|_| ratio == counted) {
+                self.counted_splits.push(CountedSplit { split, held_since });
+            }
+            self.splits.push(split);
             self.split_account = account;
         } else if held > 0.0 {
             let text = format!(

@@ -9,9 +9,12 @@ use chrono::NaiveDate;
 use rayon::prelude::*;
 
 use super::{
-    Concern, TradeFile, day_order,
-    holdings::{Change, History, HoldingEvent},
-    overlap,
+    Concern, TradeFile,
+    accounts::Owner,
+    day_order,
+    holdings::{Change, CountedSplit, History, HoldingEvent},
+    listings::{Listing, has_several_currencies},
+    overlap::{self, Joined},
     parsed::Moment,
     record::{self, Renames},
 };
@@ -35,6 +38,7 @@ struct Held {
     /// The places of its fills.
     places: Vec<usize>,
     splits: Vec<Split>,
+    counted_splits: Vec<CountedSplit>,
     instrument: Instrument,
     /// Its earlier tickers.
     former_symbols: Vec<Arc<str>>,
@@ -57,8 +61,8 @@ pub struct MergedTrades {
 
 impl MergedTrades {
     pub fn new(files: Vec<Arc<TradeFile>>, answers: Answers) -> Self {
-        let fills = overlap::fills(&files);
-        let mut merged = Self::default();
+        let Joined { fills, owners, notice } = overlap::join(&files);
+        let mut merged = Self { notices: notice.into_iter().collect(), ..Self::default() };
         let repeated = files.iter().map(|file| file.fills.len()).sum::<usize>() - fills.len();
         if repeated > 0 {
             let text = format!("The exports overlap: {} counted once.", counted(repeated, "repeated fill"));
@@ -67,8 +71,8 @@ impl MergedTrades {
 
         let has_others = fills.iter().any(|fill| fill.class != Class::Forex);
         let renames = record::renames(&files, &fills);
-        merged.cash = cash_of(&files, &renames);
-        let mut events = events_by_symbol(&files, &renames);
+        merged.cash = cash_of(&files, &owners, &renames);
+        let mut events = events_by_symbol(&files, &owners, &renames);
         let groups: Vec<_> = places_by_symbol(&fills, &renames)
             .into_par_iter()
             .map(|(symbol, places)| {
@@ -82,21 +86,19 @@ impl MergedTrades {
             if has_others && record::is_change_of_currency(&fills) {
                 merged.set_aside_change_of_currency(&fills);
             } else {
-                let own_events = events.remove(&symbol).unwrap_or_default();
-                traded.push((symbol, places, fills, own_events));
+                let events = events.remove(&symbol).unwrap_or_default();
+                traded.extend(Listing { symbol, places, fills, events }.by_currency());
             }
         }
         let mut histories: Vec<_> = traded
             .into_par_iter()
-            .map(|(symbol, places, mut fills, mut own_events)| {
+            .map(|Listing { symbol, places, mut fills, mut events }| {
                 day_order::apply(&mut fills);
-                own_events.extend(expiry(&fills, answers));
-                (symbol, places, History::new(fills, &own_events))
+                events.extend(expiry(&fills, answers));
+                (symbol, places, History::new(fills, &events))
             })
             .collect();
-        for own in events.into_values() {
-            merged.cash.extend(History::new(Vec::new(), &own).cash);
-        }
+        merged.add_untraded(events);
         if !answers.may_short {
             record::invent_no_short(histories.iter_mut().map(|(.., history)| history).collect());
         }
@@ -107,6 +109,22 @@ impl MergedTrades {
         merged.cash.sort_by_key(|cash| cash.time);
         merged.files = files;
         merged
+    }
+
+    /// The events of symbols that have no fill.
+    fn add_untraded(&mut self, events: HashMap<Arc<str>, Vec<HoldingEvent>>) {
+        let mut moved = Vec::new();
+        for (symbol, own) in events {
+            self.cash.extend(History::new(Vec::new(), &own).cash);
+            if own.iter().any(|event| matches!(event.change, Change::NotUnderstood { moves_holding: true, .. })) {
+                moved.push(symbol.to_string());
+            }
+        }
+        if !moved.is_empty() {
+            moved.sort();
+            let text = format!("Not counted: holdings that came or went without any trade, of {}.", listed(&moved));
+            self.notices.push(Notice::remark(text));
+        }
     }
 
     /// Only their fees count.
@@ -143,13 +161,19 @@ impl MergedTrades {
                 self.concerns.entry(symbol.clone()).or_default().push(concern);
             }
             let Some(first) = history.fills.first() else { continue };
+            if has_several_currencies(&history.fills) {
+                let text = "One account has it in several currencies, so its result needs exchange rates.";
+                let concern = Concern { symbol: symbol.clone(), notice: Notice::remark(text), is_doubt: false };
+                self.concerns.entry(symbol.clone()).or_default().push(concern);
+            }
             let instrument = Instrument::of_fill(first);
             if instrument.class == Class::Future {
                 self.roots.entry(instrument.root.clone()).or_default().push(symbol.clone());
             }
             let former_symbols = renames.former(&symbol);
-            self.by_symbol
-                .insert(symbol, Held { places: Vec::new(), splits: history.splits, instrument, former_symbols });
+            let History { splits, counted_splits, .. } = history;
+            let held = Held { places: Vec::new(), splits, counted_splits, instrument, former_symbols };
+            self.by_symbol.insert(symbol, held);
             for (index, fill) in history.fills.iter().enumerate() {
                 order.push((fill.instant(), places.get(index).copied().unwrap_or(usize::MAX), groups.len(), index));
             }
@@ -181,6 +205,11 @@ impl MergedTrades {
     /// Those that the exports themselves show.
     pub fn splits_of(&self, symbol: &str) -> &[Split] {
         self.by_symbol.get(symbol).map_or(&[], |held| &held.splits)
+    }
+
+    /// Whether a split that the user stated only stood in for later ones, which the exports now show.
+    pub fn disproves(&self, symbol: &str, stated: Split) -> bool {
+        self.by_symbol.get(symbol).is_some_and(|held| held.counted_splits.iter().any(|own| own.disproves(stated)))
     }
 
     pub fn concerns_of(&self, symbol: &str) -> &[Concern] {
@@ -268,13 +297,25 @@ impl MergedTrades {
 }
 
 /// Under each symbol's latest ticker.
-fn cash_of(files: &[Arc<TradeFile>], renames: &Renames) -> Vec<CashEvent> {
+fn cash_of(files: &[Arc<TradeFile>], owners: &[Option<Owner>], renames: &Renames) -> Vec<CashEvent> {
     let identity = |cash: &CashEvent| (cash.time.day(), cash.symbol.clone(), cash.kind, cash.amount.to_bits());
-    let mut all = overlap::counted_once(files.iter().map(|file| file.cash.as_slice()), identity, |cash| &cash.account);
+    let by_file = files.iter().zip(owners).map(|(file, owner)| with_owner(&file.cash, owner, |cash| &mut cash.account));
+    let mut all = overlap::counted_once(by_file, identity, |cash| &cash.account);
     for cash in &mut all {
         cash.symbol = renames.current(&cash.symbol);
     }
     all
+}
+
+/// A file's rows, of which those that name no account are given its owner.
+fn with_owner<T: Clone>(rows: &[T], owner: &Option<Owner>, account_of: fn(&mut T) -> &mut Arc<str>) -> Vec<T> {
+    let mut rows = rows.to_vec();
+    if let Some(owner) = owner {
+        for account in rows.iter_mut().map(account_of).filter(|account| account.is_empty()) {
+            *account = owner.name.clone();
+        }
+    }
+    rows
 }
 
 /// Where each symbol's fills stand, under its latest ticker.
@@ -293,11 +334,16 @@ fn places_by_symbol(fills: &[Fill], renames: &Renames) -> BTreeMap<Arc<str>, Vec
 }
 
 /// Each symbol's are in order of time.
-fn events_by_symbol(files: &[Arc<TradeFile>], renames: &Renames) -> HashMap<Arc<str>, Vec<HoldingEvent>> {
+fn events_by_symbol(
+    files: &[Arc<TradeFile>],
+    owners: &[Option<Owner>],
+    renames: &Renames,
+) -> HashMap<Arc<str>, Vec<HoldingEvent>> {
     let identity =
         |event: &HoldingEvent| (event.moment.time.day(), event.symbol.clone(), format!("{:?}", event.change));
-    let mut events =
-        overlap::counted_once(files.iter().map(|file| file.events.as_slice()), identity, |event| &event.account);
+    let by_file =
+        files.iter().zip(owners).map(|(file, owner)| with_owner(&file.events, owner, |event| &mut event.account));
+    let mut events = overlap::counted_once(by_file, identity, |event| &event.account);
     events.sort_by_key(|event| event.moment.time);
     let mut by_symbol: HashMap<Arc<str>, Vec<HoldingEvent>> = HashMap::new();
     for event in events {

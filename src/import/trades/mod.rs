@@ -2,6 +2,7 @@
 //!
 //! `file` has the steps for one table, and `merge` those for a whole record.
 
+mod accounts;
 mod check;
 mod companions;
 mod concern;
@@ -13,6 +14,7 @@ mod file;
 mod fill_rows;
 mod holdings;
 mod leg;
+mod listings;
 mod merge;
 mod mirrors;
 mod open_marks;

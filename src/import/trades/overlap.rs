@@ -2,8 +2,11 @@
 
 use std::{borrow::Cow, collections::HashMap, hash::Hash, sync::Arc};
 
-use super::TradeFile;
-use crate::market::{Fill, Side};
+use super::{
+    TradeFile,
+    accounts::{Accounts, Owner},
+};
+use crate::market::{Fill, Notice, Side};
 
 /// What two exports of one fill share, however little else they state.
 #[derive(PartialEq, Eq, Hash)]
@@ -23,54 +26,55 @@ impl Likeness {
     }
 }
 
-/// The fills of all files, in order of time.
-pub fn fills(files: &[Arc<TradeFile>]) -> Cow<'_, [Fill]> {
+pub struct Joined<'a> {
+    /// Those of all files, in order of time.
+    pub fills: Cow<'a, [Fill]>,
+    /// For each file: the account of its nameless rows.
+    pub owners: Vec<Option<Owner>>,
+    pub notice: Option<Notice>,
+}
+
+pub fn join(files: &[Arc<TradeFile>]) -> Joined<'_> {
     if let [only] = files {
-        return Cow::Borrowed(&only.fills);
+        return Joined { fills: Cow::Borrowed(&only.fills), owners: vec![None], notice: None };
     }
     // Those that say most come first, so that theirs are the fills that are kept. Then the earlier ones, so that a day
     // which two of them share keeps its order.
-    let mut files: Vec<&Arc<TradeFile>> = files.iter().collect();
-    files.sort_by_cached_key(|file| {
+    let mut order: Vec<usize> = (0..files.len()).collect();
+    order.sort_by_cached_key(|number| {
+        let file = &files[*number];
         let lacks_clock = !file.fills.iter().any(|fill| fill.has_clock);
         let lacks_account = file.fills.iter().all(|fill| fill.account.is_empty());
         (lacks_clock, lacks_account, file.fills.first().map(Fill::instant), std::cmp::Reverse(file.fills.len()))
     });
     let mut kept: Vec<Fill> = Vec::new();
-    // The pairs of a nameless account's fills with a named one's.
-    let mut nameless: Vec<(std::ops::Range<usize>, Option<Arc<str>>)> = Vec::new();
-    for file in files {
-        let mut unclaimed = Unclaimed::among(&kept, &file.fills);
-        let start = kept.len();
-        let mut own_account = None;
-        for fill in &file.fills {
-            let Some(place) = unclaimed.claim(&kept, fill) else {
+    let mut file_of: Vec<usize> = Vec::new();
+    let mut accounts = Accounts::of(files);
+    for number in order {
+        let mut unclaimed = Unclaimed::among(&kept, &files[number].fills);
+        for fill in &files[number].fills {
+            let Some(place) = unclaimed.claim(&kept, fill, |place| accounts.may_share(file_of[place], number)) else {
                 kept.push(fill.clone());
+                file_of.push(number);
                 continue;
             };
             let twin = &mut kept[place];
-            if fill.account.is_empty() && !twin.account.is_empty() {
-                own_account = Some(twin.account.clone());
-            } else if twin.account.is_empty() && !fill.account.is_empty() {
-                for (_, account) in nameless.iter_mut().filter(|(places, _)| places.contains(&place)) {
-                    *account = Some(fill.account.clone());
-                }
-            }
+            accounts.share((file_of[place], &twin.account), (number, &fill.account));
             twin.effect = twin.effect.or(fill.effect);
             if twin.fee.is_none() && twin.rounding == 0.0 {
                 twin.fee = fill.fee;
             }
         }
-        nameless.push((start..kept.len(), own_account));
     }
-    // An export that names no account is of the one that it overlaps.
-    for (places, account) in nameless {
-        for fill in kept[places].iter_mut().filter(|fill| fill.account.is_empty()) {
-            fill.account = account.clone().unwrap_or_else(|| fill.account.clone());
+    let owners = accounts.names();
+    for (fill, file) in kept.iter_mut().zip(file_of) {
+        if let Some(owner) = owners[file].as_ref().filter(|_| fill.account.is_empty()) {
+            fill.account = owner.name.clone();
+            fill.is_account_inferred = owner.is_broker;
         }
     }
     kept.sort_by_key(Fill::instant);
-    Cow::Owned(kept)
+    Joined { fills: Cow::Owned(kept), notice: accounts.guess_notice(&owners), owners }
 }
 
 /// The earlier files' fills that no fill of the present file has been taken for.
@@ -99,11 +103,12 @@ impl Unclaimed {
         }
     }
 
-    fn claim(&mut self, kept: &[Fill], fill: &Fill) -> Option<usize> {
+    fn claim(&mut self, kept: &[Fill], fill: &Fill, may_share: impl Fn(usize) -> bool) -> Option<usize> {
         let is_claimed = &self.is_claimed;
         let is_free = |place: usize| {
             let other = &kept[place].account;
-            !is_claimed[place] && (*other == fill.account || other.is_empty() || fill.account.is_empty())
+            let may_be_one_account = *other == fill.account || other.is_empty() || fill.account.is_empty();
+            !is_claimed[place] && may_be_one_account && may_share(place)
         };
         let take = |places: Option<&mut Vec<usize>>, fits: &dyn Fn(&Fill) -> bool| {
             let places = places?;
@@ -128,8 +133,8 @@ impl Unclaimed {
 }
 
 /// The items of all files, each as often as the file that has it most often. Like items of two named accounts are two.
-pub fn counted_once<'a, T: Clone + 'a, K: Hash + Eq>(
-    files: impl Iterator<Item = &'a [T]>,
+pub fn counted_once<T: Clone, K: Hash + Eq>(
+    files: impl Iterator<Item = Vec<T>>,
     key: impl Fn(&T) -> K,
     account: impl Fn(&T) -> &str,
 ) -> Vec<T> {
@@ -138,7 +143,7 @@ pub fn counted_once<'a, T: Clone + 'a, K: Hash + Eq>(
     for file in files {
         // The earlier files' items that none of this file has been taken for.
         let mut unclaimed: HashMap<K, Vec<usize>> = HashMap::new();
-        for item in file {
+        for item in &file {
             let alike = by_key.entry(key(item)).or_default();
             let free = unclaimed.entry(key(item)).or_insert_with(|| alike.clone());
             let in_own_account = free.iter().position(|place| account(&kept[*place]) == account(item));

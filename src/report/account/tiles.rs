@@ -77,9 +77,10 @@ pub fn tiles(selection: &Selection, figures: &Figures, benchmark: Option<f64>) -
             "What is held, at the last price and before fees. It is no part of the net result.",
         ),
     ];
-    if figures.own.income != 0.0 {
-        let hint = "Dividends and interest, less tax withheld. It is no part of the net result.";
-        tiles.push(result("Income", Some(figures.own.income), "dividends and interest".into(), hint));
+    if std::iter::once(&figures.own).chain(&figures.unconverted).any(|sums| sums.income != 0.0 || sums.charges != 0.0) {
+        let hint = "Dividends and interest, less tax withheld. Charges are fees that belong to no fill. Neither is part \
+                    of the net result.";
+        tiles.push(result("Income", Some(figures.own.income), beside_income(figures), hint));
     }
     if let Some(rate) = figures.time_weighted_return {
         let hint = "Each day's realised result and income over the balance before it, compounded.";
@@ -91,6 +92,19 @@ pub fn tiles(selection: &Selection, figures: &Figures, benchmark: Option<f64>) -
         tiles.push(result("In the index", benchmark, "the same money".into(), hint));
     }
     tiles
+}
+
+/// The charges, and the income for which there is no exchange rate.
+fn beside_income(figures: &Figures) -> String {
+    let Sums { currency, charges, .. } = figures.own;
+    let mut parts: Vec<String> = Vec::new();
+    if charges != 0.0 {
+        parts.push(format!("charges {}", short_money(charges, currency)));
+    }
+    for sums in figures.unconverted.iter().filter(|sums| sums.income != 0.0) {
+        parts.push(format!("and {}", format::signed(format::money_in(sums.income, sums.currency))));
+    }
+    if parts.is_empty() { "dividends and interest".into() } else { parts.join(", ") }
 }
 
 fn held_text(selection: &Selection, figures: &Figures) -> String {

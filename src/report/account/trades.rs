@@ -72,10 +72,11 @@ pub fn open_table(selection: &Selection) -> Table {
             result_in(profit, pool.currency_of(book)),
             Cell::decimal(holding.open_price, decimals(book)),
             Cell::decimal(holding.last_price, decimals(book)),
+            Cell::text(holding.priced_on.map(|day| day.label(false)).unwrap_or_default()),
             Cell::text(holding.since.label(false)),
         ]
     };
-    let headers = ["Symbol", "Held", "Result", "Entry", "Last", "Since"];
+    let headers = ["Symbol", "Held", "Result", "Entry", "Last", "As of", "Since"];
     Table::new("Open positions", headers, selection.holdings().into_iter().map(row))
 }
 

@@ -64,6 +64,7 @@ impl ExitLists {
     /// With the first value of each list.
     pub fn rules(&self) -> ExitRules {
         ExitRules {
+            trail_follows_best: false,
             stop: self.stop.first().copied(),
             target: self.target.first().copied(),
             trail: self.trail.first().copied(),

@@ -31,6 +31,7 @@ impl ExitRule {
             (policy.least_return(open) * open + policy.cost_at(open)) / (1.0 - position.side.sign() * cost_slope);
         ExitRules {
             trail: Some(policy.max_drawdown_points.map_or(Distance::rate(policy.max_drawdown), Distance::points)),
+            trail_follows_best: true,
             target: (self == Self::Enough).then_some(Distance::points(enough)),
             exit_after: bars_allowed,
             ..ExitRules::default()

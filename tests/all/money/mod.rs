@@ -1,5 +1,6 @@
 //! Money against the broker. Every export here is made up, in the layout of a real one.
 
+mod brokers;
 mod checks;
 mod currencies;
 mod events;

@@ -211,10 +211,19 @@ fn footer(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn show_subtotal(state: &State, ui: &mut Ui, sums: &[Cell]) {
-    for sum in sums.iter().take(3) {
-        ui.label(RichText::new(&sum.text).color(color(state.theme().tone(sum.tone))))
-            .on_hover_text("The sum of this list");
-    }
+    // The buttons leave room for few, so the largest comes first and the rest are in the hint.
+    let mut sums: Vec<&Cell> = sums.iter().collect();
+    sums.sort_by(|a, b| b.number.unwrap_or(0.0).abs().total_cmp(&a.number.unwrap_or(0.0).abs()));
+    let Some((largest, others)) = sums.split_first() else { return };
+    ui.label(RichText::new(&largest.text).color(color(state.theme().tone(largest.tone))))
+        .on_hover_text("The sum of this list");
+    let others: Vec<&str> = others.iter().filter(|sum| sum.number != Some(0.0)).map(|sum| sum.text.as_str()).collect();
+    let text = match others.as_slice() {
+        [] => return,
+        [only] => format!("and {only}"),
+        _ => format!("and {} currencies", others.len()),
+    };
+    ui.weak(text).on_hover_text(others.join("\n"));
 }
 
 /// From right to left.

@@ -1,0 +1,117 @@
+//! Exports of several brokers that name no account.
+
+use super::{SCHWAB, assert_money};
+use crate::{command_line, support::Folder};
+
+const REVOLUT: &str = "Date,Ticker,Type,Quantity,Price per share,Total Amount,Currency,FX Rate\n";
+
+/// Each export's rows follow its headers.
+fn brokers(schwab: &str, revolut: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("schwab.csv", format!("{SCHWAB}{schwab}"));
+    folder.write("revolut.csv", format!("{REVOLUT}{revolut}"));
+    folder
+}
+
+const BOUGHT_AT_10: &str = "03/01/2024,Buy,AAA,AAA,10,$10.00,,-$100.00\n";
+const FROM_50_TO_51: &str = "2024-03-04T15:30:10Z,AAA,BUY - MARKET,10,$50,$500,USD,1
+2024-03-05T15:30:10Z,AAA,SELL - MARKET,10,$51,$510,USD,1
+";
+
+#[test]
+fn a_sale_at_one_broker_closes_nothing_at_another() {
+    let folder = brokers(BOUGHT_AT_10, FROM_50_TO_51);
+    let total = &command_line::json(&folder, "account schwab.csv revolut.csv")["total"];
+    assert_money(&total["net_profit"], 10.0);
+    assert_eq!([&total["round_trips"], &total["open_round_trips"]], [1, 1]);
+    let at_revolut = &command_line::json(&folder, "account schwab.csv revolut.csv --account Revolut")["total"];
+    assert_eq!(at_revolut["open_round_trips"], 0);
+}
+
+#[test]
+fn like_rows_of_two_brokers_both_count() {
+    let folder = brokers(
+        &format!("{BOUGHT_AT_10}01/02/2024,MoneyLink Transfer,,Tfr,,,,$500.00\n"),
+        "2024-01-02T08:00:00Z,,CASH TOP-UP,,,$500,USD,1\n2024-03-01T15:30:10Z,AAA,BUY - MARKET,10,$10,$100,USD,1\n",
+    );
+    let total = &command_line::json(&folder, "account schwab.csv revolut.csv")["total"];
+    assert_money(&total["deposits"], 1000.0);
+    assert_eq!(total["open_round_trips"], 2);
+}
+
+#[test]
+fn a_split_is_counted_from_the_holding_of_the_broker_that_books_it() {
+    let folder = brokers(
+        &format!("06/10/2024,Stock Split,AAA,AAA,90,$1.00,,\n{BOUGHT_AT_10}"),
+        "2024-03-04T15:30:10Z,AAA,BUY - MARKET,5,$10,$50,USD,1\n2024-07-01T15:30:10Z,AAA,SELL - MARKET,50,$2,$100,USD,1\n",
+    );
+    assert_money(&command_line::json(&folder, "account schwab.csv revolut.csv")["total"]["net_profit"], 50.0);
+}
+
+#[test]
+fn a_list_of_older_purchases_stays_with_its_broker() {
+    let folder = brokers("03/01/2024,Sell,BBB,BBB,10,$30.00,,$300.00\n", FROM_50_TO_51);
+    folder.write("older.csv", "date,symbol,side,quantity,price\n2020-01-06,BBB,buy,10,20\n");
+    let account = command_line::json(&folder, "account revolut.csv schwab.csv older.csv");
+    assert_money(&account["total"]["net_profit"], 110.0);
+    assert!(account["warnings"].to_string().contains("taken for one account"), "{account}");
+}
+
+#[test]
+fn a_fill_keeps_its_key_when_another_broker_joins_the_record() {
+    let folder = brokers(BOUGHT_AT_10, FROM_50_TO_51);
+    let first_fill = |names: &[&str]| {
+        let trades = names.iter().map(|name| hindsight::import::Source::file(folder.path(name))).collect();
+        crate::support::load(&hindsight::engine::Inputs { trades, ..Default::default() }).trades.fills[0].clone()
+    };
+    let (alone, beside) = (first_fill(&["schwab.csv"]), first_fill(&["schwab.csv", "revolut.csv"]));
+    assert_eq!((&*alone.account, &*beside.account), ("", "Charles Schwab"));
+    assert_eq!(alone.key(), beside.key());
+}
+
+#[test]
+fn one_ticker_in_two_currencies_is_two_symbols() {
+    let in_euros = FROM_50_TO_51.replace('$', "€").replace("USD", "EUR");
+    let folder = brokers(&format!("03/06/2024,Sell,AAA,AAA,10,$13.00,,$130.00\n{BOUGHT_AT_10}"), &in_euros);
+    let account = command_line::json(&folder, "account schwab.csv revolut.csv --currency USD");
+    assert_eq!([&account["symbols"][0]["symbol"], &account["symbols"][1]["symbol"]], ["AAA", "AAA (EUR)"]);
+    assert_money(&account["total"]["by_currency"][0]["net_profit"], 30.0);
+    assert_money(&account["total"]["by_currency"][1]["net_profit"], 10.0);
+}
+
+#[test]
+fn a_purchase_in_euros_is_not_set_against_a_sale_in_dollars_without_a_rate() {
+    let export = "date,symbol,side,quantity,price,currency
+2025-05-12,AAA,buy,1,100,EUR
+2025-05-13,AAA,sell,1,120,USD
+";
+    let (_, account, said) = super::try_account(export, "--currency USD");
+    assert!(account["total"]["net_profit"].is_null() && !account["total"].to_string().contains(":20"), "{account}");
+    assert!(said.contains("several currencies"), "{said}");
+}
+
+#[test]
+fn a_proposed_split_gives_way_to_the_real_ones() {
+    let rows = "07/01/2024,Sell,AAA,AAA,400,$1.00,,$400.00
+06/10/2024,Stock Split,AAA,AAA,360,$1.00,,
+04/10/2024,Stock Split,AAA,AAA,30,$1.00,,
+";
+    assert_money(
+        &super::account(&format!("{SCHWAB}{rows}{BOUGHT_AT_10}"), "--split 2024-03-02=40")["total"]["net_profit"],
+        300.0,
+    );
+}
+
+#[test]
+fn a_position_in_the_index_itself_matches_it_in_any_currency() {
+    let folder = Folder::new();
+    let export =
+        "date,symbol,side,quantity,price,currency\n2025-05-12,SPY,buy,10,100,USD\n2025-05-13,SPY,sell,10,110,USD\n";
+    folder.write("export.csv", export);
+    folder.write("SPY.csv", "date,close\n2025-05-12,100\n2025-05-13,110\n");
+    folder.write("EURUSD.csv", "date,close\n2025-05-12,1.0\n2025-05-13,1.25\n");
+    let account =
+        command_line::json(&folder, "account export.csv --currency EUR --rates EURUSD.csv --benchmark SPY.csv");
+    assert_money(&account["total"]["net_profit"], -120.0);
+    assert_money(&account["total"]["benchmark_profit"], -120.0);
+}
