@@ -166,8 +166,9 @@ fn symbol_account(
     converter: &Converter,
 ) -> (SymbolAccount, Book) {
     // The symbol on the chart is taken as it stands there, so that the two cannot disagree.
-    let on_chart =
-        loaded.series.clone().zip(loaded.placed.clone()).filter(|_| loaded.symbol.as_deref() == Some(symbol));
+    // Fills that name no symbol have a book of their own, so a chart that takes them in would count them twice.
+    let is_on_chart = loaded.symbol.as_deref() == Some(symbol) && !loaded.trades.joins_nameless_to(symbol);
+    let on_chart = loaded.series.clone().zip(loaded.placed.clone()).filter(|_| is_on_chart);
     let policy = request.rules_on_chart.filter(|_| on_chart.is_some()).map_or(request.policy, PolicyChoice::stated);
     let is_contract_on_chart =
         loaded.symbol.as_deref().is_some_and(|root| root != symbol && loaded.trades.contracts(root).contains(&symbol));

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Engine, Inputs, Problem};
 use crate::{
-    import::{Answers, Concern, MergedTrades, PriceFile, Source, names_symbol},
+    import::{Answers, Concern, MergedTrades, Origin, PriceFile, Source, names_symbol},
     ledger::Ledger,
     market::{Class, DateRange, Fill, Fix, InstrumentSettings, Instruments, Notice, Series, today},
     placing::{self, PlacedLedger, PreparedPrices},
@@ -75,8 +75,14 @@ impl Loaded {
         }
         // With one export missing, the rest would be matched wrongly.
         if files.len() == inputs.trades.len() {
-            let answers =
-                Answers { may_short: inputs.may_short, close_expired_before: inputs.closes_expired.then(today) };
+            let answers = Answers {
+                may_short: inputs.may_short,
+                close_expired_before: inputs.closes_expired.then(today),
+                keeps_nameless_apart: inputs
+                    .trades
+                    .iter()
+                    .any(|source| matches!(source.origin, Origin::Journal { .. })),
+            };
             self.trades = MergedTrades::new(files, answers);
             self.file_problems.extend(self.trades.notices.iter().cloned().map(Problem::of));
         }

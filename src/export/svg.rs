@@ -132,12 +132,18 @@ fn write_text(out: &mut String, text: &Text) -> fmt::Result {
         Align::Right => " text-anchor=\"end\"",
     };
     let weight = if text.is_bold { " font-weight=\"600\"" } else { "" };
+    // A browser that lacks the font takes another, in which a long text would run into the next.
+    let length = if text.text.len() > 24 {
+        format!(" textLength=\"{}\" lengthAdjust=\"spacingAndGlyphs\"", Rounded(text.width()))
+    } else {
+        String::new()
+    };
     let x = Rounded(text.at[0]);
     // The baseline lies this far under the middle of the capitals.
     let y = Rounded(text.at[1] + 0.36 * text.size);
     writeln!(
         out,
-        "<text x=\"{x}\" y=\"{y}\" font-size=\"{}\" {}{anchor}{weight}>{}</text>",
+        "<text x=\"{x}\" y=\"{y}\" font-size=\"{}\" {}{anchor}{weight}{length}>{}</text>",
         text.size,
         paint("fill", text.color),
         escaped(&text.text)

@@ -136,3 +136,13 @@ pub fn excerpt(text: &str, most: usize) -> String {
     }
     kept
 }
+
+/// A price as someone typed it. A comma may mark thousands or decimals, and the reading nearest to `near` is taken.
+pub fn typed_price(text: &str, near: f64) -> Option<f64> {
+    let text = text.replace([' ', '\''], "").replace('−', "-");
+    let with_point = text.replace(',', "");
+    let with_comma = text.contains(',').then(|| text.replace('.', "").replace(',', "."));
+    let readings = [with_point].into_iter().chain(with_comma).filter_map(|text| text.parse::<f64>().ok());
+    let distance = |price: &f64| (price / near).abs().ln().abs();
+    readings.filter(|price| price.is_finite()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}

@@ -49,6 +49,7 @@ pub fn place(ledger: Arc<Ledger>, prices: &mut PreparedPrices) -> Result<(Placed
     notices.extend(gaps::place_holidays(&mut placed, series));
     notices.extend(gaps::hole_warnings(&placed, series));
     price_at_closes(&mut placed, series);
+    take_days_from_bars(&mut placed, series);
     let other_stamps = || (!prices.are_stamps_stated).then(|| stamps_to_offer(&reading, &fills)).flatten();
     notices.extend(mismatch::check(&placed, series, &prices.splits, other_stamps)?);
 
@@ -200,6 +201,19 @@ fn price_at_closes(placed: &mut PlacedLedger, series: &Series) {
         {
             Arc::make_mut(&mut placed.ledger).fills[index].price = series.close()[bar.0];
             placement.scale = 1.0;
+        }
+    }
+}
+
+/// Where a symbol does not tell its market, only the bars show that an evening belongs to the next day.
+fn take_days_from_bars(placed: &mut PlacedLedger, series: &Series) {
+    if !series.interval().is_intraday() {
+        return;
+    }
+    for (index, placement) in placed.placements.iter().enumerate() {
+        let day = placement.day.date();
+        if placement.place.bar().is_some() && placed.ledger.fills[index].day != day {
+            Arc::make_mut(&mut placed.ledger).fills[index].day = day;
         }
     }
 }

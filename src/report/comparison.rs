@@ -71,7 +71,7 @@ pub fn side_by_side_table(comparison: &SideBySide, metrics: &[Metric]) -> Table 
             .collect()
     };
     Table::new(
-        "Side by side",
+        "Side by side, at equal stakes",
         ["Policy", "Record", "Round trips"].into_iter().chain(titles),
         comparison.columns.iter().map(row),
     )

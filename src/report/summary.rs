@@ -108,7 +108,7 @@ impl MetricsGrid {
 pub fn metrics_table(review: &Review, with_what_if: bool) -> Table {
     let MetricsGrid { columns, rows } = MetricsGrid::new(review, with_what_if);
     let headers = ["Metric"].into_iter().chain(columns.iter().map(|column| column.title(review)));
-    Table::new("Metrics", headers, rows.into_iter().map(|row| [vec![row.name], row.figures].concat()))
+    Table::new("Metrics at equal stakes", headers, rows.into_iter().map(|row| [vec![row.name], row.figures].concat()))
 }
 
 fn rung_name(review: &Review, verdict: &Verdict, rung: Rung) -> Cell {

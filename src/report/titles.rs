@@ -43,7 +43,9 @@ impl Explained for Metric {
             Self::TotalReturn => "The net returns of closed positions, added up by weight.",
             Self::AverageTrade => "The weighted mean net return of a closed position.",
             Self::WinRate => "The share of closed positions, by weight, that made money after costs.",
-            Self::ProfitFactor => "All gains over all losses. Above 1, the gains are larger.",
+            Self::ProfitFactor => {
+                "All gains over all losses, as returns and not in money. Above 1, the gains are larger."
+            }
             Self::PayoffRatio => "The average win over the average loss.",
             Self::Expectancy => "The average trade over the average loss.",
             Self::RelativeProfit => {

@@ -34,7 +34,7 @@ pub fn draw(chart: &ExitsChart, page: &Page, room: Rect, scene: &mut Scene, hand
     let Some(map) = chart.map else { return };
     let theme = page.theme;
     let legend = [
-        ("□ your rule", theme.text),
+        ("□ nearest your rule", theme.text),
         ("Bold: the best", theme.text),
         ("Up: target", theme.muted),
         ("Across: stop", theme.muted),

@@ -42,14 +42,23 @@ impl ChartLayer for RoomFromHere {
     fn draw(&self, frame: &Frame, canvas: &mut Canvas) {
         let is_pointed_at = frame.now.is_none() && frame.pane_under_pointer() == Some(Pane::Price);
         let Some(RangeBar(bar)) = frame.review.study.in_range(frame.read_bar).filter(|_| is_pointed_at) else { return };
+        if !frame.review.opportunity.deadlines.is_within_hours(bar) {
+            canvas.price.second_line = vec![("Outside the policy's hours".into(), frame.theme.muted)];
+            return;
+        }
         let room = |side: Side| {
             let activity = &frame.review.opportunity.activity[side];
             let is_enough = activity.outlook(bar) == Outlook::Positive;
             let words = format!("{} from here: up to {}", side.title(), signed_percent(activity.potential[bar]));
             (words, if is_enough { frame.theme.side(side) } else { frame.theme.muted })
         };
-        canvas.price.second_line = Side::BOTH.map(room).into();
+        canvas.price.second_line = sides_with_an_exit(frame, bar).map(room).collect();
     }
+}
+
+/// An entry outside the hours has no potential on either side.
+fn sides_with_an_exit(frame: &Frame, bar: usize) -> impl Iterator<Item = Side> {
+    Side::BOTH.into_iter().filter(move |side| !frame.review.opportunity.activity[*side].potential[bar].is_nan())
 }
 
 fn optimal_lines(frame: &Frame, position: &Position) -> Labels {
@@ -83,7 +92,7 @@ fn entry_lines(frame: &Frame) -> Labels {
     let Frame { review, theme, .. } = frame;
     let Some(RangeBar(bar)) = review.study.in_range(frame.read_bar) else { return Vec::new() };
     let mut lines = Vec::new();
-    for side in Side::BOTH {
+    for side in sides_with_an_exit(frame, bar) {
         let activity = &review.opportunity.activity[side];
         let potential = signed_percent(activity.potential[bar]);
         let exit = match activity.forced_exit(bar) {

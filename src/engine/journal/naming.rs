@@ -105,11 +105,16 @@ pub(super) fn symbols_of(
     }
     let symbol_of = |(place, (source, file)): (usize, &(&Source, &PriceFile))| {
         let by_name = named.get(&place).map_or(plain_names[place].clone(), |(_, symbol)| symbol.to_string());
+        let mut symbol = file.symbol.clone().or(source.settings.symbol.clone()).unwrap_or(by_name);
         // FRED heads a column of exchange rates with a code of its own, such as DEXUSEU.
-        let is_pair = |name: &str| pair_named_by(name).is_some();
-        let stated = file.symbol.clone().filter(|stated| is_pair(stated) || !is_pair(&source.origin.stem()));
-        let by_name = if stated == file.symbol { by_name } else { plain_name(&source.origin.stem()) };
-        let symbol = stated.or(source.settings.symbol.clone()).unwrap_or(by_name);
+        let stem = source.origin.stem();
+        if source.settings.symbol.is_none()
+            && pair_named_by(&stem).is_some()
+            && pair_named_by(&symbol).is_none()
+            && trades.find_symbol(&symbol).is_none()
+        {
+            symbol = plain_name(&stem);
+        }
         let unnamed = || {
             let text = format!(
                 "{} does not say which symbol its prices are of. Add it alone, and name one.",

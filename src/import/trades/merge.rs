@@ -30,6 +30,8 @@ pub struct Answers {
     pub may_short: bool,
     /// Options that expired before this date and are still held close at 0.
     pub close_expired_before: Option<NaiveDate>,
+    /// An export that names no symbol is of an instrument of its own, and not of whichever is being looked at.
+    pub keeps_nameless_apart: bool,
 }
 
 /// What the exports have of one symbol.
@@ -55,6 +57,7 @@ pub struct MergedTrades {
     /// The roots of futures that have several contracts here.
     roots: BTreeMap<String, Vec<Arc<str>>>,
     concerns: BTreeMap<Arc<str>, Vec<Concern>>,
+    keeps_nameless_apart: bool,
     /// What there is to say about the merging itself.
     pub notices: Vec<Notice>,
 }
@@ -62,7 +65,11 @@ pub struct MergedTrades {
 impl MergedTrades {
     pub fn new(files: Vec<Arc<TradeFile>>, answers: Answers) -> Self {
         let Joined { fills, owners, notice } = overlap::join(&files);
-        let mut merged = Self { notices: notice.into_iter().collect(), ..Self::default() };
+        let mut merged = Self {
+            notices: notice.into_iter().collect(),
+            keeps_nameless_apart: answers.keeps_nameless_apart,
+            ..Self::default()
+        };
         let repeated = files.iter().map(|file| file.fills.len()).sum::<usize>() - fills.len();
         if repeated > 0 {
             let text = format!("The exports overlap: {} counted once.", counted(repeated, "repeated fill"));
@@ -90,6 +97,7 @@ impl MergedTrades {
                 traded.extend(Listing { symbol, places, fills, events }.by_currency());
             }
         }
+        traded.sort_by(|a, b| a.symbol.cmp(&b.symbol));
         let mut histories: Vec<_> = traded
             .into_par_iter()
             .map(|Listing { symbol, places, mut fills, mut events }| {
@@ -149,7 +157,7 @@ impl MergedTrades {
         self.notices.push(Notice::remark(text));
     }
 
-    /// Joins the symbols' fills again. Those of one time keep the order that their symbols had.
+    /// Joins the fills of the symbols, which are in alphabetical order. Those of one time keep the order that their symbols had.
     fn gather(&mut self, histories: Vec<(Arc<str>, Vec<usize>, History)>, renames: &Renames) {
         let count = histories.iter().map(|(.., history)| history.fills.len()).sum();
         let mut order = Vec::with_capacity(count);
@@ -228,11 +236,20 @@ impl MergedTrades {
     /// Those of a symbol or a root, with those of any file that names no symbol at all.
     pub fn fills_taken_as(&self, symbol: &str) -> Vec<Fill> {
         let mut symbols = self.contracts(symbol);
-        let has_nameless_file = self.files.iter().any(|file| file.fills.iter().all(|fill| fill.symbol.is_empty()));
-        if has_nameless_file && !symbol.is_empty() {
+        if self.joins_nameless_to(symbol) {
             symbols.push("");
         }
         self.fills_of_all(&symbols)
+    }
+
+    /// Whether a review of the symbol takes in a file that names none.
+    pub fn joins_nameless_to(&self, symbol: &str) -> bool {
+        !symbol.is_empty() && !self.keeps_nameless_apart && self.has_nameless_file()
+    }
+
+    fn has_nameless_file(&self) -> bool {
+        let is_nameless = |fills: &[Fill]| !fills.is_empty() && fills.iter().all(|fill| fill.symbol.is_empty());
+        self.files.iter().any(|file| is_nameless(&file.fills))
     }
 
     fn fills_of_all(&self, symbols: &[&str]) -> Vec<Fill> {
@@ -273,8 +290,12 @@ impl MergedTrades {
             let contracts = self.roots.values().flatten().map(|contract| &**contract);
             symbols::sole(contracts.filter(|contract| symbols::names_symbol(prices_name, contract).is_some()))
         };
+        let is_named =
+            |symbol: &&str| self.names_of(symbol).any(|name| symbols::names_symbol(prices_name, name).is_some());
+        let is_of_nameless = || self.keeps_nameless_apart && self.has_nameless_file() && !named.iter().any(is_named);
         let chosen = match (named.as_slice(), wanted) {
             ([], _) => Some(""),
+            (_, None) if is_of_nameless() => named_contract().or(Some("")),
             (_, Some(wanted)) => self.find_symbol(wanted),
             ([only], None) => named_contract().or(Some(*only)),
             (_, None) => named_contract().or_else(|| {

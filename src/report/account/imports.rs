@@ -26,10 +26,17 @@ pub fn check_verdict(file: &TradeFile) -> String {
         checks.map(both_totals).collect::<Vec<_>>().join(" and ")
     };
     match file.agreement() {
-        Agreement::Agrees => format!("agrees with {}", listed(false)),
+        Agreement::Agrees => format!("agrees with {}{}", listed(false), rounding_remark(file)),
         Agreement::Differs => format!("differs from {}", listed(true)),
         Agreement::Unchecked => "is unchecked: it states no value or profit to compare with".into(),
     }
+}
+
+/// Rows that each agree may still add up to another sum.
+fn rounding_remark(file: &TradeFile) -> &'static str {
+    let mut totals = file.checks.iter().flat_map(|check| &check.totals);
+    let is_apart = totals.any(|totals| (totals.computed - totals.stated).abs() > 0.015);
+    if is_apart { ", within the rounding of its rows" } else { "" }
 }
 
 /// Why a check's figure need not be the account's net result.

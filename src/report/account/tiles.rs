@@ -59,9 +59,7 @@ pub fn tiles(selection: &Selection, figures: &Figures, benchmark: Option<f64>) -
         result(
             "Per trade",
             per_trade,
-            figures
-                .average_r
-                .map_or("no planned stops".into(), |r| format!("{} R", format::signed(format::grouped(r, 2)))),
+            average_r_text(selection, figures),
             "The average closed round trip. R is a result over the risk to its planned stop.",
         ),
         tile(
@@ -92,6 +90,17 @@ pub fn tiles(selection: &Selection, figures: &Figures, benchmark: Option<f64>) -
         tiles.push(result("In the index", benchmark, "the same money".into(), hint));
     }
     tiles
+}
+
+fn average_r_text(selection: &Selection, figures: &Figures) -> String {
+    let Some(average) = figures.average_r else { return "no planned stops".into() };
+    let average = format::signed(format::grouped(average, 2));
+    let with_stop = selection.closed().filter(|trade| trade.planned_risk.is_some()).count();
+    if with_stop == selection.closed().count() {
+        format!("{average} R")
+    } else {
+        format!("{average} R on {} with a stop", format::grouped(with_stop as f64, 0))
+    }
 }
 
 /// The charges, and the income for which there is no exchange rate.

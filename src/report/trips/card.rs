@@ -196,17 +196,27 @@ fn policy_sentence(review: &Review, trip: &RoundTrip) -> String {
     if !trip.has_entry() {
         return "It opened before the reviewed dates, so its entry is not judged.".into();
     }
+    if !review.opportunity.deadlines.is_within_hours(trip.open_bar.0) {
+        return "It opened outside the policy's hours.".into();
+    }
     let activity = &review.opportunity.activity[trip.side];
     let potential = activity.potential[trip.open_bar.0];
     let side = trip.side.key();
     let minimum = review.policy().minimum();
+    let room = match review.policy().min_return_points {
+        Some(_) => {
+            let points = potential * review.study.close()[trip.open_bar.0];
+            format!("{} pt", format::grouped(points, review.study.price_decimals()))
+        }
+        None => format::percent(potential),
+    };
     match activity.outlook(trip.open_bar.0) {
-        Outlook::Positive => format!("A {side} from here had room to earn {}.", format::percent(potential)),
+        Outlook::Positive => format!("A {side} from here had room to earn {room}."),
         Outlook::Undecided => {
             format!("The prices end before it is known whether a {side} from here could earn {minimum}.")
         }
         Outlook::Negative if potential > 0.0 => {
-            format!("No {side} from here could earn {minimum}: it had room for {}.", format::percent(potential))
+            format!("No {side} from here could earn {minimum}: it had room for {room}.")
         }
         Outlook::Negative => format!("No {side} from here could earn {minimum} before the policy forced it out."),
     }

@@ -72,9 +72,11 @@ fn a_fill_keeps_its_key_when_another_broker_joins_the_record() {
 #[test]
 fn one_ticker_in_two_currencies_is_two_symbols() {
     let in_euros = FROM_50_TO_51.replace('$', "€").replace("USD", "EUR");
-    let folder = brokers(&format!("03/06/2024,Sell,AAA,AAA,10,$13.00,,$130.00\n{BOUGHT_AT_10}"), &in_euros);
+    let in_dollars = format!("03/06/2024,Sell,AAA,AAA,10,$13.00,,$130.00\n{BOUGHT_AT_10}");
+    let folder = brokers(&in_dollars, &in_euros);
     let account = command_line::json(&folder, "account schwab.csv revolut.csv --currency USD");
     assert_eq!([&account["symbols"][0]["symbol"], &account["symbols"][1]["symbol"]], ["AAA", "AAA (EUR)"]);
+    assert_money(&account["symbols"][1]["net_profit"], 10.0);
     assert_money(&account["total"]["by_currency"][0]["net_profit"], 30.0);
     assert_money(&account["total"]["by_currency"][1]["net_profit"], 10.0);
 }

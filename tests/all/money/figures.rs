@@ -1,9 +1,18 @@
 //! The account's figures with transfers, several accounts and several currencies.
 
-use hindsight::{export::table_csv, market::DateRange, report::account::trades_table};
+use hindsight::{
+    account::{Figures, Selection},
+    engine::{Account, Engine, Inputs},
+    export::table_csv,
+    market::{DateRange, format::typed_price},
+    report::account::trades_table,
+};
 
 use super::{account, assert_money, scaling::selection};
-use crate::{command_line, support::Folder};
+use crate::{
+    command_line,
+    support::{Folder, assert_near, load},
+};
 
 const GAIN_OF_A_TENTH: &str = "date,symbol,type,quantity,price,amount,currency
 2025-05-12,,Deposit,,,1000,USD
@@ -105,4 +114,41 @@ fn an_inverse_contract_stays_one_in_a_table_of_fills() {
 ";
     assert_money(&account(fills, "")["total"]["net_profit"], 1000.0 / 40000.0 - 1000.0 / 50000.0);
     assert_money(&account(&fills.replace(",BTC", ",USD"), "")["total"]["net_profit"], 1e7);
+}
+
+const NAMELESS: &str = "date,side,quantity,price\n2025-05-12,buy,1,100\n2025-05-13,sell,1,103\n";
+
+#[test]
+fn an_export_that_names_no_symbol_counts_once_beside_a_chart() {
+    let folder = Folder::new();
+    let inputs = Inputs {
+        prices: Some(folder.source("AAA.csv", "date,close\n2025-05-12,100\n2025-05-13,105\n")),
+        trades: vec![folder.source("list.csv", NAMELESS), folder.source("export.csv", GAIN_OF_A_TENTH)],
+        ..Inputs::default()
+    };
+    let account = Account::new(&Engine::default(), &load(&inputs), &Default::default(), &Default::default()).unwrap();
+    let selection = Selection::new(account.pool, Default::default(), &Default::default());
+    assert_near(Figures::new(&selection).own.net_profit, 103.0);
+}
+
+#[test]
+fn an_evening_trade_is_booked_on_the_trading_day_that_its_bars_show() {
+    let folder = Folder::new();
+    let sunday = chrono::NaiveDate::from_ymd_opt(2025, 5, 4).unwrap().and_hms_opt(18, 0, 0).unwrap();
+    let mut bars = String::from("time,close\n");
+    for hour in (0..24 * 21).filter(|hour| hour % (24 * 7) < 24 * 5 && hour % 24 != 23) {
+        bars += &format!("{},100\n", sunday + chrono::Duration::hours(hour));
+    }
+    folder.write("AAA.csv", bars);
+    let rows = "2025-05-11 19:00,AAA,buy,1,100\n2025-05-11 20:00,AAA,sell,1,100.01\n";
+    folder.write("export.csv", format!("time,symbol,side,quantity,price\n{rows}"));
+    assert_eq!(command_line::json(&folder, "account export.csv --prices AAA.csv")["days"][0]["date"], "2025-05-12");
+}
+
+#[test]
+fn a_typed_price_is_read_with_either_decimal_mark() {
+    for text in ["20582,25", "20,582.25", "20.582,25", "20 582,25", "20582.25"] {
+        assert_eq!(typed_price(text, 20600.0), Some(20582.25), "{text}");
+    }
+    assert_eq!([typed_price("1,085", 1.09), typed_price("1,085", 1100.0)], [Some(1.085), Some(1085.0)]);
 }

@@ -81,6 +81,8 @@ fn side_by_side(state: &State, ui: &mut Ui, actions: &mut Vec<Action>) {
     if let Some(metric) = chosen {
         actions.push(Action::look(move |view| view.compared = metric));
     }
+    ui.weak("at equal stakes")
+        .on_hover_text("Every round trip counts by its return. The Account screen counts in money.");
     let mut with_optimum = !state.view.hides_optimum;
     if ui
         .checkbox(&mut with_optimum, "Optimum")

@@ -51,6 +51,8 @@ pub struct Rows {
     pub listed: Vec<usize>,
     pub wins: usize,
     pub profit: f64,
+    /// Those among them that are still open, and count at the last close.
+    pub open: usize,
     /// They were listed for a replay, and so hold no later trade.
     pub is_of_replay: bool,
     pub is_of_all_days: bool,
@@ -83,6 +85,7 @@ impl Rows {
         Some(Self {
             wins: profits.clone().filter(|profit| *profit > 0.0).count(),
             profit: profits.sum(),
+            open: listed.iter().filter(|trip| record.trips[**trip].is_open()).count(),
             is_of_replay: matches!(request.scope, Scope::ClosedOn(_)),
             is_of_all_days: request.scope == Scope::All,
             account_filter: selection.map(|selection| filter_text(&selection.filter)),

@@ -23,6 +23,8 @@ use crate::{
 const SPEEDS: [(f32, &str); 4] = [(1.0, "1×"), (3.0, "3×"), (10.0, "10×"), (30.0, "30×")];
 /// The replay of a trade starts this many bars before its entry.
 const RUN_UP: usize = 10;
+/// The bars in view then, where the view was so wide that a candle would hold several steps.
+const CLOSE_VIEW: f64 = 100.0;
 
 pub struct Replay {
     series: ByPointer<Series>,
@@ -61,11 +63,17 @@ impl Replay {
         let study = &subject.review.study;
         let viewport = state.viewport()?;
         if let Some((record, trip)) = study.record.as_ref().zip(state.selected_trip()) {
-            return Self::from_bar(
-                state,
-                study.in_series(record.trips[trip].open_bar).0.saturating_sub(RUN_UP),
-                actions,
-            );
+            let start = study.in_series(record.trips[trip].open_bar).0.saturating_sub(RUN_UP);
+            let replay = Self::from_bar(state, start, actions);
+            if viewport.span() > 2.0 * CLOSE_VIEW {
+                let close = Viewport {
+                    left: start as f64 - CLOSE_VIEW / 2.0,
+                    right: start as f64 + CLOSE_VIEW / 2.0,
+                    prices: None,
+                };
+                actions.push(Action::look(move |view| view.viewport = Some(close)));
+            }
+            return replay;
         }
         if let Some(day) = subject.days.in_view(viewport) {
             return Self::from_day(state, day, actions);

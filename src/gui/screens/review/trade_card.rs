@@ -55,11 +55,12 @@ pub fn show(
     });
     paragraph(ui, &card.sentence);
 
+    let entry_price = record.trips[trip].open_price;
     let mut typed = plan;
     ui.horizontal(|ui| {
         for (name, price) in [("Stop", &mut typed.stop), ("Target", &mut typed.target)] {
             ui.weak(name);
-            price_field(ui, name, state.view.selected, review.study.price_decimals(), price);
+            price_field(ui, name, state.view.selected, review.study.price_decimals(), entry_price, price);
         }
     });
     if typed != plan {
@@ -70,19 +71,18 @@ pub fn show(
 }
 
 /// Changes the price once a number has been typed and left, or the field has been emptied.
-fn price_field(ui: &mut Ui, name: &str, trade: Option<usize>, decimals: usize, price: &mut Option<f64>) {
+fn price_field(ui: &mut Ui, name: &str, trade: Option<usize>, decimals: usize, entry: f64, price: &mut Option<f64>) {
     let id = egui::Id::unique(("planned", name, trade));
     let written = price.map(|price| format::grouped(price, decimals)).unwrap_or_default();
     let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| written.clone());
-    let field = ui.add(TextEdit::singleline(&mut text).id(id).hint_text("none").desired_width(76.0));
+    let field = ui.add(TextEdit::singleline(&mut text).id(id).hint_text("none").desired_width(88.0));
     let field = field.accessible_name(format!("Planned {}", name.to_lowercase()));
     if field.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text));
     } else if text.trim().is_empty() {
         *price = None;
     } else if text != written {
-        let number = text.trim().replace(',', "").replace('−', "-").parse::<f64>().ok();
-        *price = number.filter(|number| number.is_finite()).or(*price);
+        *price = format::typed_price(&text, entry).or(*price);
     }
 }
 

@@ -356,7 +356,10 @@ fn optimum_within<'a>(review: &'a Review, scope: &Scope) -> &'a [Position] {
 
 /// From right to left.
 fn subtotal(state: &State, ui: &mut Ui, rows: &Rows, currency: Option<Currency>) {
-    let wins = format!("{} won", grouped(rows.wins as f64, 0));
+    let mut wins = format!("{} won", grouped(rows.wins as f64, 0));
+    if rows.open > 0 {
+        wins += &format!(", with {} still open", grouped(rows.open as f64, 0));
+    }
     ui.add_space(4.0);
     if state.hides_money() {
         ui.label(RichText::new(wins).size(12.5).weak());

@@ -48,7 +48,9 @@ pub fn show(state: &State, ui: &mut Ui, shows_figures: &mut bool, actions: &mut 
     if review.verdict().is_none() {
         return metrics(state, ui, review);
     }
-    let figures = fold("All figures").open(Some(*shows_figures)).show_unindented(ui, |ui| metrics(state, ui, review));
+    let figures = fold("All figures, at equal stakes")
+        .open(Some(*shows_figures))
+        .show_unindented(ui, |ui| metrics(state, ui, review));
     *shows_figures ^= figures.header_response.clicked();
     fold("The gap by cause, beside chance")
         .default_open(true)
