@@ -160,7 +160,7 @@ fn correct(source: &Source, file: &mut TradeFile) -> Result<(), ImportError> {
         for correction in
             corrections.map_err(|error| fault_in(source, Fault::Unreadable(format!("the journal {}", error.cause))))?
         {
-            correction.apply(&mut file.fills);
+            correction.apply(&mut file.fills, file.broker.as_deref());
         }
     }
     Ok(())

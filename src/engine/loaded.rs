@@ -8,7 +8,7 @@ use super::{Engine, Inputs, Problem};
 use crate::{
     import::{Answers, Concern, MergedTrades, Origin, PriceFile, Source, names_symbol},
     ledger::Ledger,
-    market::{Class, DateRange, Fill, Fix, InstrumentSettings, Instruments, Notice, Series, today},
+    market::{Class, DateRange, Fill, Fix, InstrumentSettings, Instruments, Notice, Series, ticker_of, today},
     placing::{self, PlacedLedger, PreparedPrices},
     progress::Timings,
     review::Study,
@@ -39,6 +39,7 @@ impl Loaded {
         let symbol = loaded.choose_symbol();
         loaded.symbol = symbol.clone().ok().flatten();
         loaded.resolve_instruments();
+        loaded.tell_of_disproved_splits();
         if let Some(prices) = loaded.prices.clone() {
             loaded.bring_together(&prices, symbol.err(), timings);
         }
@@ -123,6 +124,19 @@ impl Loaded {
         self.instruments = instruments;
     }
 
+    fn tell_of_disproved_splits(&mut self) {
+        for (symbol, settings) in self.instruments.iter() {
+            for split in settings.splits.iter().filter(|split| self.trades.disproves(symbol, **split)) {
+                let text = format!(
+                    "{symbol}: the {} split that was stated for {} is not applied, since the exports now show the real splits.",
+                    split.terms(),
+                    split.date
+                );
+                self.file_problems.push(Problem::of(Notice::remark(text)));
+            }
+        }
+    }
+
     /// The prices are shown even where the trades cannot be, for `refusal` or for a mismatch.
     fn bring_together(&mut self, file: &PriceFile, refusal: Option<Notice>, timings: &Timings) {
         let symbol = self.symbol.clone().unwrap_or_else(|| file.series.name().into());
@@ -168,6 +182,12 @@ impl Loaded {
             settings.overlay(&InstrumentSettings { opening_holding: 0.0, ..self.instruments.get(&future.root) });
         }
         let mut stated = self.instruments.get(symbol);
+        if ticker_of(symbol) != symbol {
+            // They may have been stated before another broker's listing took the plain ticker.
+            let own = stated.clone();
+            stated.splits = self.instruments.get(ticker_of(symbol)).splits;
+            stated.overlay(&own);
+        }
         stated.splits.retain(|split| !self.trades.disproves(symbol, *split));
         settings.overlay(&stated);
         settings

@@ -116,7 +116,9 @@ impl PriceFolder {
     /// The file whose name most surely names the symbol, or else the library's finest bars that cover its trades.
     pub fn prices_of(&self, symbol: &str, trades: &MergedTrades) -> Option<Source> {
         let is_only_nameless = self.sources.len() == 1 && symbol.is_empty() && self.names.name(0).is_empty();
-        let Some(place) = self.names.surest(trades.names_of(symbol)).or(is_only_nameless.then_some(0)) else {
+        let is_own = |place: &usize| !trades.is_other_listing(self.names.name(*place), symbol);
+        let Some(place) = self.names.surest(trades.names_of(symbol)).filter(is_own).or(is_only_nameless.then_some(0))
+        else {
             return Some(self.library.best_for(symbol, trades, DateRange::default(), self.coarsest)?.source());
         };
         let mut source = self.sources[place].clone();

@@ -1,5 +1,7 @@
 //! Fills corrected by hand. The imports keep their bytes, and the corrections apply whenever they are read.
 
+use std::sync::Arc;
+
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +54,8 @@ pub struct Correction {
     /// The key has neither of these, and they tell which row of another export is the same fill.
     quantity: Option<f64>,
     offset: Option<i32>,
+    /// That of a fill whose export names no account, where the record had several.
+    broker: Option<Arc<str>>,
     pub change: FillChange,
     /// The fill's place among its twins afterwards, so that it takes the key of no other fill.
     twin_after: Option<u32>,
@@ -60,8 +64,14 @@ pub struct Correction {
 impl Correction {
     /// `record` holds the fill, and all others.
     pub fn new(fill: &Fill, change: FillChange, record: &[Fill]) -> Self {
-        let mut correction =
-            Self { fill: fill.key(), quantity: Some(fill.quantity), offset: fill.offset, change, twin_after: None };
+        let mut correction = Self {
+            fill: fill.key(),
+            quantity: Some(fill.quantity),
+            offset: fill.offset,
+            broker: fill.is_account_inferred.then(|| fill.account.clone()),
+            change,
+            twin_after: None,
+        };
         let key = correction.corrected(fill).key();
         if key != correction.fill {
             let twins = record
@@ -109,9 +119,10 @@ impl Correction {
         ranked.min().map(|(_, place)| place)
     }
 
-    /// Each export that has the fill is corrected, so that they still count it once.
-    pub fn apply(&self, fills: &mut Vec<Fill>) {
-        let Some(place) = self.place_in(fills) else { return };
+    /// Each export that has the fill is corrected, so that they still count it once. `broker` is the export's.
+    pub fn apply(&self, fills: &mut Vec<Fill>, broker: Option<&str>) {
+        let is_of_another = self.broker.as_deref().zip(broker).is_some_and(|(own, other)| own != other);
+        let Some(place) = self.place_in(fills).filter(|_| !is_of_another) else { return };
         if self.change.is_deleted {
             fills.remove(place);
         } else {

@@ -104,7 +104,9 @@ impl Ledger {
 
         let mut accounts: BTreeMap<(&str, &str), BySide<Book>> = BTreeMap::new();
         let inherited_side = if settings.opening_holding < 0.0 { Side::Short } else { Side::Long };
-        accounts.entry(book_of(&first.fill)).or_default()[inherited_side].inherited =
+        accounts.entry(book_of(&first.fill)).or_default();
+        let holder = (settings.opening_holding != 0.0).then(|| first_to_overdraw(&fills, inherited_side)).flatten();
+        accounts.entry(book_of(&holder.unwrap_or(first).fill)).or_default()[inherited_side].inherited =
             settings.opening_holding.abs() * first.split_ratio();
 
         let mut unmatched = Vec::new();
@@ -224,4 +226,14 @@ impl Ledger {
         }
         stakes
     }
+}
+
+/// The first fill that closes more of a side than its account has opened. An opening holding is that account's.
+fn first_to_overdraw(fills: &[AdjustedFill], side: Side) -> Option<&AdjustedFill> {
+    let mut held: BTreeMap<(&str, &str), f64> = BTreeMap::new();
+    fills.iter().find(|own| {
+        let held = held.entry(book_of(&own.fill)).or_default();
+        *held += side.sign() * own.fill.side.sign() * own.quantity;
+        *held < -TOLERANCE * own.quantity
+    })
 }

@@ -52,7 +52,7 @@ pub use series::Series;
 pub use side::{BySide, Side};
 pub use split::Split;
 pub use statistics::{total, upper_median};
-pub use symbol_details::SymbolDetails;
+pub use symbol_details::{SymbolDetails, listing_name, ticker_of};
 pub use tape::{Quotes, Tape};
 pub use time::{DAY, HOUR, MINUTE, SECOND, UtcTime, WallTime};
 pub use zone::Zone;

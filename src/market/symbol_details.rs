@@ -71,6 +71,17 @@ impl SymbolDetails {
     }
 }
 
+/// The name of a share in one of the currencies that a record has it in.
+pub fn listing_name(ticker: &str, currency: Currency) -> String {
+    format!("{ticker} ({currency})")
+}
+
+/// A symbol without what [`listing_name`] adds.
+pub fn ticker_of(symbol: &str) -> &str {
+    let parts = symbol.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    parts.filter(|(_, code)| Currency::known(code).is_some()).map_or(symbol, |(ticker, _)| ticker)
+}
+
 /// In one word, as in `BINANCE_ETHUSDT`, or in two, as in `Coinbase_BTC_USD`.
 fn pair_in(name: &str) -> Option<Pair> {
     let pair_of = |text: &str| {

@@ -233,3 +233,18 @@ fn every_breakdown_adds_up_to_the_verdict() {
         assert_eq!(groups.iter().map(|(_, group)| group.round_trips).sum::<usize>(), 10);
     }
 }
+
+#[test]
+fn a_long_range_gets_every_shift_unless_the_entries_are_plainly_chance() {
+    let close = random_walk(&mut fastrand::Rng::with_seed(1), 500_100, 0.01);
+    let opportunity = review(&close, None, Rules::default()).opportunity;
+    let long = &opportunity.activity[Side::Long];
+    let test = |bars: Vec<usize>| {
+        let entries: Vec<(Side, usize)> = bars.into_iter().step_by(100).map(|bar| (Side::Long, bar)).collect();
+        Skill::test(&opportunity, &entries, &Progress::default()).flatten().unwrap()
+    };
+    let (best, worst) = (test(long.hits(0..close.len()).collect()), test(long.misses(0..close.len()).collect()));
+    assert_eq!((best.chance.len(), worst.chance.len()), (10_000, 1_000));
+    assert!(best.is_significant() && worst.p_value == 1.0);
+    assert!((best.chance_rate - worst.chance_rate).abs() < 0.005);
+}

@@ -147,9 +147,9 @@ pub(in crate::engine) fn add_in_change(
         let file = record[place].clone();
         let mut fills = file.fills.clone();
         for correction in &corrections {
-            correction.apply(&mut fills);
+            correction.apply(&mut fills, file.broker.as_deref());
         }
-        let new = count_new(fills, &record[..place]);
+        let new = count_new(&file, fills, &record[..place]);
         added.trades.push(TradesAdded { id, new, already_there: file.fills.len() - new, file });
     }
     add_prices(journal, id, new_prices.into_iter().zip(symbols), &merged, &mut added)?;
@@ -287,16 +287,18 @@ fn forget_outdated_holdings(
 }
 
 /// How many of an export's fills the earlier exports lack. Only their fills of the same days can be the same.
-fn count_new(fills: Vec<Fill>, earlier: &[Arc<TradeFile>]) -> usize {
+fn count_new(export: &TradeFile, fills: Vec<Fill>, earlier: &[Arc<TradeFile>]) -> usize {
     let (Some(first), Some(last)) = (fills.first(), fills.last()) else { return 0 };
     let days = first.time.plus(-2 * DAY)..=last.time.plus(2 * DAY);
-    let file_of = |fills: Vec<Fill>| {
+    let file_of = |like: &TradeFile, fills: Vec<Fill>| {
         let mut file = TradeFile::default();
+        file.broker.clone_from(&like.broker);
         file.fills = fills;
         Arc::new(file)
     };
-    let within =
-        |file: &Arc<TradeFile>| file_of(file.fills.iter().filter(|fill| days.contains(&fill.time)).cloned().collect());
+    let within = |file: &Arc<TradeFile>| {
+        file_of(file, file.fills.iter().filter(|fill| days.contains(&fill.time)).cloned().collect())
+    };
     let mut files: Vec<Arc<TradeFile>> = earlier.iter().map(within).filter(|file| !file.fills.is_empty()).collect();
     let count = fills.len();
     if files.is_empty() {
@@ -304,7 +306,7 @@ fn count_new(fills: Vec<Fill>, earlier: &[Arc<TradeFile>]) -> usize {
     }
     let merged = |files| MergedTrades::new(files, Answers { may_short: true, ..Answers::default() }).fills.len();
     let before = merged(files.clone());
-    files.push(file_of(fills));
+    files.push(file_of(export, fills));
     merged(files).saturating_sub(before).min(count)
 }
 

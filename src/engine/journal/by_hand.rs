@@ -7,7 +7,7 @@ use crate::{
     engine::{Engine, Inputs, Loaded},
     import::{Kind, MergedTrades, Settings, TradeFile},
     journal::{Correction, FillChange, Journal},
-    market::{Decimal, Fill, Notice, Side, WallTime},
+    market::{Decimal, Fill, Notice, Side, WallTime, ticker_of},
     progress::Timings,
 };
 
@@ -37,10 +37,19 @@ pub fn enter(engine: &Engine, journal: &Journal, new: &NewFill) -> Result<Added,
     if let contracts @ [_, _, ..] = trades.contracts(symbol).as_slice() {
         return Err(Notice::warning(format!("{symbol} has several contracts. Name one of {}.", contracts.join(", "))));
     }
-    let own = trades.fills_of(symbol);
+    let mut own = trades.fills_of(symbol);
+    if let Some(account) = &new.account {
+        // That account may have the share in another currency.
+        let is_there = |fill: &&Fill| *fill.symbol == *ticker_of(symbol) && fill.account.eq_ignore_ascii_case(account);
+        let there: Vec<Fill> = trades.fills.iter().filter(is_there).cloned().collect();
+        if !there.is_empty() {
+            own = there;
+        }
+    }
     // Under an earlier ticker, it counts once with an export that has it under that ticker too.
-    let as_typed = own.iter().map(|fill| &*fill.symbol).find(|own| own.eq_ignore_ascii_case(new.symbol.trim()));
-    let symbol = as_typed.unwrap_or(symbol);
+    let written = || own.iter().map(|fill| &*fill.symbol);
+    let as_typed = written().find(|own| own.eq_ignore_ascii_case(new.symbol.trim()));
+    let symbol = as_typed.or_else(|| written().find(|own| *own == ticker_of(symbol))).unwrap_or(symbol);
     let neighbours = if own.is_empty() { &trades.fills } else { &own };
     let nearest = neighbours.iter().min_by_key(|fill| fill.time.0.abs_diff(new.time.0));
     let account = account_of(new, neighbours)?;

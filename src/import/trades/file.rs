@@ -34,7 +34,7 @@ use crate::{
 pub struct TradeFile {
     pub name: String,
     /// Where its layout is of a known one.
-    pub(super) broker: Option<Arc<str>>,
+    pub broker: Option<Arc<str>>,
     /// In chronological order, of all symbols.
     pub fills: Vec<Fill>,
     pub(super) events: Vec<HoldingEvent>,

@@ -264,7 +264,10 @@ impl History {
         if ratio.is_finite() && ratio > 0.0 && ratio != 1.0 {
             let split = Split { date, ratio: format::rounded(ratio, 15) };
             let own = self.fills[..before].iter().filter(|fill| is_named(&fill.account));
-            if let Some(held_since) = self.held_since(own).filter(|_| ratio == counted) {
+            // A pair of rows shows its ratio whatever was held.
+            let is_pair = added > 0.0 && removed > 0.0;
+            let is_of_holding = ratio == counted && (!is_pair || (removed / held - 1.0).abs() < 0.01);
+            if let Some(held_since) = self.held_since(own).filter(|_| is_of_holding) {
                 self.counted_splits.push(CountedSplit { split, held_since });
             }
             self.splits.push(split);

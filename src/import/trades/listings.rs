@@ -1,12 +1,12 @@
-//! One ticker may be a share in dollars at one broker, and its listing in euros at another.
+//! One ticker at several brokers: a share in dollars at one may be its listing in euros at another, and shares may move.
 
 use std::{
     collections::{BTreeMap, HashMap},
     sync::Arc,
 };
 
-use super::holdings::HoldingEvent;
-use crate::market::{Class, Currency, Fill};
+use super::holdings::{Change, HoldingEvent};
+use crate::market::{Class, Currency, Fill, listing_name};
 
 /// What a record has of one symbol.
 pub struct Listing {
@@ -18,6 +18,37 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// Where shares left one broker and came to another, the two keep one book, under the name of the later.
+    pub fn join_transfers(mut self) -> Self {
+        let is_of_broker =
+            |account: &Arc<str>| self.fills.iter().any(|fill| fill.is_account_inferred && fill.account == *account);
+        let moves = self
+            .events
+            .iter()
+            .filter(|event| matches!(event.change, Change::NotUnderstood { moves_holding: true, .. }));
+        let brokers: Vec<Arc<str>> = moves.map(|event| event.account.clone()).filter(is_of_broker).collect();
+        let Some(later) = brokers.last().filter(|later| brokers.iter().any(|other| other != *later)) else {
+            return self;
+        };
+        let accounts = self.fills.iter_mut().map(|fill| &mut fill.account);
+        for account in accounts.chain(self.events.iter_mut().map(|event| &mut event.account)) {
+            if brokers.contains(account) {
+                *account = later.clone();
+            }
+        }
+        self
+    }
+
+    /// Takes in another of the same name, as when a file has `MSFT (EUR)` itself.
+    pub fn absorb(&mut self, other: &mut Self) {
+        let all =
+            self.places.drain(..).zip(self.fills.drain(..)).chain(other.places.drain(..).zip(other.fills.drain(..)));
+        let by_place: BTreeMap<usize, Fill> = all.collect();
+        (self.places, self.fills) = by_place.into_iter().unzip();
+        self.events.append(&mut other.events);
+        self.events.sort_by_key(|event| event.moment.time);
+    }
+
     /// One for each currency, where each account keeps to one. That in dollars, or else the most traded, keeps the
     /// ticker, and the others are named like `MSFT (EUR)`.
     pub fn by_currency(self) -> Vec<Self> {
@@ -34,7 +65,7 @@ impl Listing {
             let (places, fills) = own.map(|(place, fill)| (*place, fill.clone())).unzip();
             let events = self.events.iter().filter(|event| is_own(&event.account)).cloned().collect();
             let is_main = main == Some(*currency);
-            let symbol = if is_main { self.symbol.clone() } else { format!("{} ({currency})", self.symbol).into() };
+            let symbol = if is_main { self.symbol.clone() } else { listing_name(&self.symbol, *currency).into() };
             Self { symbol, places, fills, events }
         };
         counts.keys().map(listing).collect()

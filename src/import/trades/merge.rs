@@ -19,8 +19,11 @@ use super::{
     record::{self, Renames},
 };
 use crate::{
-    import::{error::listed, symbols},
-    market::{CashEvent, CashKind, Class, Currency, Fill, Fix, Instrument, Notice, Split, WallTime, format::counted},
+    import::{error::listed, prices::splits::are_one, symbols},
+    market::{
+        CashEvent, CashKind, Class, Currency, Fill, Fix, Instrument, Notice, Split, WallTime, format::counted,
+        ticker_of,
+    },
 };
 
 /// What the user has said about a whole record.
@@ -94,10 +97,19 @@ impl MergedTrades {
                 merged.set_aside_change_of_currency(&fills);
             } else {
                 let events = events.remove(&symbol).unwrap_or_default();
-                traded.extend(Listing { symbol, places, fills, events }.by_currency());
+                traded.extend(
+                    Listing { symbol, places, fills, events }.by_currency().into_iter().map(Listing::join_transfers),
+                );
             }
         }
         traded.sort_by(|a, b| a.symbol.cmp(&b.symbol));
+        traded.dedup_by(|later, first| {
+            let is_same = later.symbol == first.symbol;
+            if is_same {
+                first.absorb(later);
+            }
+            is_same
+        });
         let mut histories: Vec<_> = traded
             .into_par_iter()
             .map(|Listing { symbol, places, mut fills, mut events }| {
@@ -111,6 +123,7 @@ impl MergedTrades {
             record::invent_no_short(histories.iter_mut().map(|(.., history)| history).collect());
         }
         merged.gather(histories, &renames);
+        merged.share_splits();
         for doubt in files.iter().flat_map(|file| &file.doubts) {
             merged.concerns.entry(renames.current(&doubt.symbol)).or_default().push(doubt.clone());
         }
@@ -194,6 +207,29 @@ impl MergedTrades {
             held[*group].places.push(place);
         }
         self.fills = order.par_iter().map(|(.., group, index)| groups[*group][*index].clone()).collect();
+    }
+
+    /// A split that one listing of a share shows holds for the others.
+    fn share_splits(&mut self) {
+        let listings: Vec<Arc<str>> =
+            self.by_symbol.keys().filter(|symbol| ticker_of(symbol) != &***symbol).cloned().collect();
+        for listing in &listings {
+            for (from, to) in [(&**listing, ticker_of(listing)), (ticker_of(listing), &**listing)] {
+                let shown = self.splits_of(from).to_vec();
+                let Some(held) = self.by_symbol.get_mut(to) else { continue };
+                for split in shown {
+                    if !held.splits.iter().any(|own| are_one(*own, split)) {
+                        held.splits.push(split);
+                    }
+                }
+                held.splits.sort_by_key(|split| split.date);
+            }
+        }
+    }
+
+    /// Whether a name is that of the same share in another of the record's currencies.
+    pub fn is_other_listing(&self, name: &str, symbol: &str) -> bool {
+        name != symbol && ticker_of(name) == ticker_of(symbol) && self.by_symbol.contains_key(name)
     }
 
     /// In alphabetical order. Fills that name none have the empty symbol.

@@ -1,6 +1,11 @@
 //! What several exports have in common counts once. Identical rows within one export are all real.
 
-use std::{borrow::Cow, collections::HashMap, hash::Hash, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+    hash::Hash,
+    sync::Arc,
+};
 
 use super::{
     TradeFile,
@@ -60,6 +65,10 @@ pub fn join(files: &[Arc<TradeFile>]) -> Joined<'_> {
             };
             let twin = &mut kept[place];
             accounts.share((file_of[place], &twin.account), (number, &fill.account));
+            if let Some(broker) = files[number].broker.as_ref().filter(|_| accounts.is_broker(&twin.account)) {
+                // The broker's own export knows better than a fill by hand.
+                twin.account = broker.clone();
+            }
             twin.effect = twin.effect.or(fill.effect);
             if twin.fee.is_none() && twin.rounding == 0.0 {
                 twin.fee = fill.fee;
@@ -67,14 +76,28 @@ pub fn join(files: &[Arc<TradeFile>]) -> Joined<'_> {
         }
     }
     let owners = accounts.names();
-    for (fill, file) in kept.iter_mut().zip(file_of) {
-        if let Some(owner) = owners[file].as_ref().filter(|_| fill.account.is_empty()) {
+    let first_brokers = accounts.first_brokers(&owners);
+    for (fill, file) in kept.iter_mut().zip(file_of).filter(|(fill, _)| fill.account.is_empty()) {
+        if let Some(owner) = owners[file].as_ref().or_else(|| first_brokers.get(&*fill.symbol).copied()) {
             fill.account = owner.name.clone();
             fill.is_account_inferred = owner.is_broker;
         }
     }
     kept.sort_by_key(Fill::instant);
+    number_twins_of_brokers(&mut kept);
     Joined { fills: Cow::Owned(kept), notice: accounts.guess_notice(&owners), owners }
+}
+
+/// A fill's key leaves out an inferred account, so like fills of two brokers need numbers of their own.
+fn number_twins_of_brokers(fills: &mut [Fill]) {
+    for same_time in fills.chunk_by_mut(|a, b| a.time == b.time).filter(|fills| fills.len() > 1) {
+        let mut taken = HashSet::new();
+        for fill in same_time.iter_mut().filter(|fill| fill.is_account_inferred) {
+            while !taken.insert((fill.symbol.clone(), fill.side, fill.price.map(f64::to_bits), fill.twin)) {
+                fill.twin += 1;
+            }
+        }
+    }
 }
 
 /// The earlier files' fills that no fill of the present file has been taken for.

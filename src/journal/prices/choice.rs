@@ -71,6 +71,7 @@ impl LibraryIndex {
             candidates.retain(|stored| SymbolDetails::of(&stored.symbol).delivery.is_none());
             candidates.extend(own);
         }
+        candidates.retain(|stored| !trades.is_other_listing(&stored.symbol, symbol));
         let is_fine_enough = |stored: &&StoredSeries| coarsest.is_none_or(|coarsest| stored.interval <= coarsest);
         if candidates.iter().any(is_fine_enough) {
             candidates.retain(is_fine_enough);

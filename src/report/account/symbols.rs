@@ -28,29 +28,33 @@ pub struct Root {
 /// In alphabetical order.
 pub fn roots(selection: &Selection) -> Vec<Root> {
     let pool = &selection.pool;
-    let mut roots: BTreeMap<(&str, Option<Currency>), Root> = BTreeMap::new();
-    let key = |book: usize| (pool.books[book].instrument.root.as_str(), pool.currency_of(&pool.books[book]));
-    let mut counts = vec![0usize; pool.books.len()];
+    // By book first, since there are few books and many trades.
+    let mut books: Vec<Root> = pool.books.iter().map(|_| Root::default()).collect();
     for trade in selection.trades.iter().chain(&selection.uncounted) {
-        let root = roots.entry(key(trade.id.book)).or_default();
-        if counts[trade.id.book] == 0 {
-            root.books.push(trade.id.book);
-        }
-        counts[trade.id.book] += 1;
-        root.closed += usize::from(trade.is_closed());
-        root.wins += usize::from(trade.is_closed() && trade.net_profit > 0.0);
-        root.open += usize::from(!trade.is_closed());
+        let book = &mut books[trade.id.book];
+        book.closed += usize::from(trade.is_closed());
+        book.wins += usize::from(trade.is_closed() && trade.net_profit > 0.0);
+        book.open += usize::from(!trade.is_closed());
     }
     for (booking, book) in selection.all_bookings() {
-        if let Some(root) = roots.get_mut(&key(pool.trades[booking.trade].id.book)) {
-            root.net_profit += if book.is_left_out { f64::NAN } else { booking.net_profit };
-        }
+        let net_profit = if book.is_left_out { f64::NAN } else { booking.net_profit };
+        books[pool.trades[booking.trade].id.book].net_profit += net_profit;
     }
     for (book, fee) in selection.fees() {
-        if let Some(root) = roots.get_mut(&key(book)) {
-            root.fees += fee;
-        }
+        books[book].fees += fee;
     }
+    let counts: Vec<usize> = books.iter().map(|book| book.closed + book.open).collect();
+    let mut roots: BTreeMap<(&str, Option<Currency>), Root> = BTreeMap::new();
+    for (place, (own, book)) in books.into_iter().zip(&pool.books).enumerate() {
+        let root = roots.entry((&book.instrument.root, pool.currency_of(book))).or_default();
+        root.books.extend((counts[place] > 0).then_some(place));
+        root.closed += own.closed;
+        root.wins += own.wins;
+        root.open += own.open;
+        root.net_profit += own.net_profit;
+        root.fees += own.fees;
+    }
+    roots.retain(|_, root| !root.books.is_empty());
     let finished = |((name, currency), mut root): ((&str, _), Root)| {
         let is_option = |book: usize| pool.books[book].instrument.class == Class::Option;
         root.books.sort_by_key(|book| (is_option(*book), std::cmp::Reverse(counts[*book])));

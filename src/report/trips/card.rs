@@ -2,7 +2,7 @@
 
 use crate::{
     journal::{Plan, Plans},
-    market::{DAY, Fill, HOUR, Instrument, MINUTE, Note, Notebook, SECOND, Side, format},
+    market::{DAY, Fill, HOUR, Instrument, MINUTE, Note, Notebook, SECOND, Side, format, listing_name},
     report::{Titled, account::short_result},
     review::{Outlook, Position, Record, Review, RoundTrip, Study, TripOutcome},
 };
@@ -67,7 +67,9 @@ pub fn plan_of(record: &Record, trip: &RoundTrip, plans: &Plans) -> Plan {
     let mut plan = Plan { stop: adjusted(own.stop.or(first.fill.stop)), target: adjusted(own.target) };
     if !plans.defaults.is_empty() {
         let by_root = || plans.defaults.get(&Instrument::of_fill(&first.fill).root);
-        let default = plans.defaults.get(&*first.fill.symbol).or_else(by_root).copied().unwrap_or_default();
+        let by_listing = first.fill.currency.and_then(|own| plans.defaults.get(&listing_name(&first.fill.symbol, own)));
+        let default =
+            by_listing.or(plans.defaults.get(&*first.fill.symbol)).or_else(by_root).copied().unwrap_or_default();
         let default = default.for_entry(trip.side, first.price);
         plan = Plan { stop: plan.stop.or(default.stop), target: plan.target.or(default.target) };
     }

@@ -9,6 +9,10 @@ use crate::{
 
 const MOST_SHIFTS: usize = 10_000;
 const SIGNIFICANT: f64 = 0.05;
+/// On a range of more bars, a tenth of the shifts are tried first.
+const LONG_RANGE: usize = 500_000;
+/// If those give a p above this, the rest could not make it significant: it is twelve standard errors away.
+const PLAINLY_CHANCE: f64 = 0.2;
 
 /// How the entries fared at one shift.
 #[derive(Clone, Copy)]
@@ -61,6 +65,19 @@ fn shifts_of(bars: usize) -> Vec<usize> {
     (0..MOST_SHIFTS).map(spread).collect()
 }
 
+/// One for each shift; `None` if cancelled.
+fn tallies(sides: &BySide<SideBits>, entries: usize, shifts: &[usize], progress: &Progress) -> Option<Vec<Tally>> {
+    let mut tallies = vec![Tally { hits: 0, decided: entries as u32 }; shifts.len()];
+    for side in [&sides.long, &sides.short] {
+        let counts = side.entries.overlaps([&side.positive, &side.undecided], shifts, progress)?;
+        for (tally, [hits, undecided]) in tallies.iter_mut().zip(counts) {
+            tally.hits += hits;
+            tally.decided -= undecided;
+        }
+    }
+    Some(tallies)
+}
+
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Skill {
     /// Those that could be judged.
@@ -81,17 +98,21 @@ impl Skill {
     pub fn test(opportunity: &Opportunity, entries: &[(Side, usize)], progress: &Progress) -> Option<Option<Self>> {
         let sides =
             BySide::in_parallel(|side| SideBits::new(&opportunity.activity[side], &bars_entered(entries, side)));
-        // The entries as they were come first, as a shift of 0.
-        let shifts = [vec![0], shifts_of(opportunity.activity[Side::Long].potential.len())].concat();
-        let mut tallies = vec![Tally { hits: 0, decided: entries.len() as u32 }; shifts.len()];
-        for side in [&sides.long, &sides.short] {
-            let counts = side.entries.overlaps([&side.positive, &side.undecided], &shifts, progress)?;
-            for (tally, [hits, undecided]) in tallies.iter_mut().zip(counts) {
-                tally.hits += hits;
-                tally.decided -= undecided;
+        let bars = opportunity.activity[Side::Long].potential.len();
+        let shifts = shifts_of(bars);
+        let test = |shifts: &[usize]| {
+            // The entries as they were come first, as a shift of 0.
+            let tallies = tallies(&sides, entries.len(), &[&[0], shifts].concat(), progress)?;
+            Some(Self::of_tallies(tallies[0], &tallies[1..], opportunity.policy.minimum()))
+        };
+        if bars > LONG_RANGE {
+            // From the middle of each ten, since the least shifts fare much as the entries do.
+            let some: Vec<usize> = shifts.iter().copied().skip(5).step_by(10).collect();
+            if let Some(rough) = test(&some)?.filter(|rough| rough.p_value > PLAINLY_CHANCE) {
+                return Some(Some(rough));
             }
         }
-        Some(Self::of_tallies(tallies[0], &tallies[1..], opportunity.policy.minimum()))
+        test(&shifts)
     }
 
     /// `p = (1 + shifts that did as well) / (1 + shifts)`.

@@ -116,7 +116,7 @@ fn a_note_follows_its_fill_back_and_replaces_no_other() {
         write(&record[1], "second");
         let correction = Correction::new(&record[0], FillChange { price: Some(2.5), ..FillChange::default() }, &record);
         let mut corrected = record.to_vec();
-        correction.apply(&mut corrected);
+        correction.apply(&mut corrected, None);
         journal.correct(correction).unwrap();
         assert_eq!([text_on(&corrected[0]), text_on(&corrected[1])], ["first", "second"]);
 

@@ -51,9 +51,9 @@ fn a_split_is_counted_from_the_holding_of_the_broker_that_books_it() {
 #[test]
 fn a_list_of_older_purchases_stays_with_its_broker() {
     let folder = brokers("03/01/2024,Sell,BBB,BBB,10,$30.00,,$300.00\n", FROM_50_TO_51);
-    folder.write("older.csv", "date,symbol,side,quantity,price\n2020-01-06,BBB,buy,10,20\n");
+    folder.write("older.csv", "date,symbol,side,quantity,price\n2020-01-06,BBB,buy,10,20\n2020-01-06,AAA,buy,10,1\n");
     let account = command_line::json(&folder, "account revolut.csv schwab.csv older.csv");
-    assert_money(&account["total"]["net_profit"], 110.0);
+    assert_money(&account["total"]["net_profit"], 100.0 + 500.0);
     assert!(account["warnings"].to_string().contains("taken for one account"), "{account}");
 }
 
@@ -116,4 +116,61 @@ fn a_position_in_the_index_itself_matches_it_in_any_currency() {
         command_line::json(&folder, "account export.csv --currency EUR --rates EURUSD.csv --benchmark SPY.csv");
     assert_money(&account["total"]["net_profit"], -120.0);
     assert_money(&account["total"]["benchmark_profit"], -120.0);
+}
+
+const ROBINHOOD: &str = "Activity Date,Process Date,Settle Date,Instrument,Description,Trans Code,Quantity,Price,Amount
+3/1/2024,3/1/2024,3/4/2024,AAA,AAA,Buy,10,$10.00,($100.00)
+";
+const SOLD_AT_13: &str = "03/11/2024,Sell,AAA,AAA,10,$13.00,,$130.00\n";
+
+fn run_all(folder: &Folder, commands: &[&str]) {
+    for command in commands {
+        let (status, _, said) = command_line::run(folder, command);
+        assert_eq!(status, 0, "{command}: {said}");
+    }
+}
+
+#[test]
+fn shares_that_moved_between_brokers_keep_their_cost() {
+    let folder = brokers(&format!("{SOLD_AT_13}03/06/2024,Security Transfer,AAA,AAA,10,,,\n"), "");
+    folder.write("robinhood.csv", format!("{ROBINHOOD}3/5/2024,3/5/2024,3/5/2024,AAA,AAA,ACATO,10S,,\n"));
+    assert_money(&command_line::json(&folder, "account robinhood.csv schwab.csv")["total"]["net_profit"], 30.0);
+}
+
+#[test]
+fn an_opening_holding_is_that_of_the_broker_that_lacks_it() {
+    let folder = brokers(SOLD_AT_13, FROM_50_TO_51);
+    let account = command_line::json(&folder, "account revolut.csv schwab.csv --opening-holding 10");
+    assert_money(&account["total"]["net_profit"], 10.0);
+    assert!(!account["warnings"].to_string().contains("no earlier opening"), "{account}");
+}
+
+#[test]
+fn a_correction_changes_one_brokers_fill() {
+    let folder = brokers(&format!("{SOLD_AT_13}{BOUGHT_AT_10}"), "");
+    folder.write("robinhood.csv", format!("{ROBINHOOD}3/5/2024,3/5/2024,3/6/2024,AAA,AAA,Sell,10,$11.00,$110.00\n"));
+    run_all(&folder, &["journal add robinhood.csv schwab.csv", "journal correct AAA 2024-03-01 --nth 1 --price 9"]);
+    assert_money(&command_line::json(&folder, "account")["total"]["net_profit"], 50.0);
+}
+
+#[test]
+fn a_fill_by_hand_joins_its_brokers_listing() {
+    let folder = brokers(BOUGHT_AT_10, "2024-03-04T15:30:10Z,AAA,BUY - MARKET,10,€50,€500,EUR,1\n");
+    run_all(
+        &folder,
+        &["journal add schwab.csv revolut.csv", "journal enter 2024-03-08 sell 10 AAA 57 --account Revolut"],
+    );
+    let symbols = &command_line::json(&folder, "account")["symbols"];
+    assert_eq!(symbols[1]["symbol"], "AAA (EUR)");
+    assert_money(&symbols[1]["net_profit"], 70.0);
+}
+
+#[test]
+fn a_stated_split_stands_before_a_pair_of_rows_for_more_shares_than_were_bought() {
+    let rows = "07/01/2024,Sell,AAA,AAA,80,$2.00,,$160.00
+06/10/2024,Stock Split,AAA,AAA,80,,,
+06/10/2024,Stock Split,AAA,AAA,-40,,,
+";
+    let account = super::account(&format!("{SCHWAB}{rows}{BOUGHT_AT_10}"), "--split 2024-04-02=4");
+    assert_money(&account["total"]["net_profit"], 60.0);
 }
