@@ -90,7 +90,7 @@ fn book_of(fill: &Fill) -> (&str, &str) {
 }
 
 impl Ledger {
-    /// `fills` are in order of time. An opening holding belongs to the first fill's account.
+    /// `fills` are in order of time.
     pub fn new(fills: Vec<Fill>, settings: &InstrumentSettings) -> Self {
         let unmarked = fills.iter().filter(|fill| fill.has_clock && fill.offset.is_none()).map(|fill| fill.time);
         let market = fills.first().map(|first| market_of(first, unmarked)).unwrap_or_default();

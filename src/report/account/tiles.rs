@@ -106,14 +106,16 @@ fn average_r_text(selection: &Selection, figures: &Figures) -> String {
 /// The charges, and the income for which there is no exchange rate.
 fn beside_income(figures: &Figures) -> String {
     let Sums { currency, charges, .. } = figures.own;
+    let others = figures.unconverted.iter().filter(|sums| sums.income != 0.0);
+    let others: Vec<String> = others.map(|sums| format::signed(format::money_in(sums.income, sums.currency))).collect();
     let mut parts: Vec<String> = Vec::new();
+    if !others.is_empty() {
+        parts.push(format!("and {}", others.join(", ")));
+    }
     if charges != 0.0 {
         parts.push(format!("charges {}", short_money(charges, currency)));
     }
-    for sums in figures.unconverted.iter().filter(|sums| sums.income != 0.0) {
-        parts.push(format!("and {}", format::signed(format::money_in(sums.income, sums.currency))));
-    }
-    if parts.is_empty() { "dividends and interest".into() } else { parts.join(", ") }
+    if parts.is_empty() { "dividends and interest".into() } else { parts.join("; ") }
 }
 
 fn held_text(selection: &Selection, figures: &Figures) -> String {
