@@ -174,3 +174,32 @@ fn a_stated_split_stands_before_a_pair_of_rows_for_more_shares_than_were_bought(
     let account = super::account(&format!("{SCHWAB}{rows}{BOUGHT_AT_10}"), "--split 2024-04-02=4");
     assert_money(&account["total"]["net_profit"], 60.0);
 }
+
+#[test]
+fn two_brokers_together_make_the_sum_of_what_each_makes() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..10 {
+        let mut rows = [String::new(), String::new()];
+        let mut held = [0, 0];
+        for day in 1..=28 {
+            for broker in 0..2 {
+                let is_sale = held[broker] > 0 && random.bool();
+                let quantity = random.i32(1..=if is_sale { held[broker] } else { 3 });
+                held[broker] += if is_sale { -quantity } else { quantity };
+                let price = random.i32(10..13);
+                let (side, value) = (if is_sale { "Sell" } else { "Buy" }, quantity * price);
+                let amount = if is_sale { value } else { -value };
+                rows[broker] += &match broker {
+                    0 => format!("03/{day:02}/2024,{side},AAA,AAA,{quantity},${price},,{amount}\n"),
+                    _ => format!("2024-03-{day:02}T15:30:10Z,AAA,{side} - MARKET,{quantity},${price},${value},USD,1\n"),
+                };
+            }
+        }
+        let folder = brokers(&rows[0], &rows[1]);
+        let total =
+            |files: &str| command_line::json(&folder, &format!("account {files}"))["total"]["net_profit"].clone();
+        let sum = total("schwab.csv").as_f64().unwrap() + total("revolut.csv").as_f64().unwrap();
+        assert_money(&total("schwab.csv revolut.csv"), sum);
+        assert_money(&total("revolut.csv schwab.csv"), sum);
+    }
+}
