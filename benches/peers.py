@@ -91,7 +91,8 @@ def on_prices(random: np.random.Generator, folder: Path) -> Iterator[Race]:
     reopen: list[object] = ["review", "--symbol", "SYM"]
     yield Race("reopen", "polars", read, reopen, ["read"], goal=4, first=["journal", "add", file])
     yield Race("rsi", "TA-Lib", lambda: talib.RSI(close, 14), signals, ["rsi"], goal=2)
-    yield Race("optimum", "vectorbt", lambda: vbt.LEXLB.run(close, 0.02, 0.02), signals, ["swing"], goal=2)
+    like_the_peer = [*signals, "--min-return", "2%", "--max-drawdown", "2%"]
+    yield Race("optimum", "vectorbt", lambda: vbt.LEXLB.run(close, 0.02, 0.02), like_the_peer, ["swing"], goal=2)
     compiled = numba.njit(visible_below, parallel=True)
     yield Race("peaks", "numba", lambda: [compiled(side * np.log(close)) for side in (1, -1)], signals, ["peaks"], 3)
     chart: list[object] = ["chart", file, "-o", folder / "chart.png"]
