@@ -131,9 +131,15 @@ impl Entries {
         median(self.trips.iter().map(|trip| trip.bars_held().len() as f64)).unwrap_or(0.0)
     }
 
-    /// The median round trip's whole movement, from worst to best; `None` if none moved, or none has the unit.
+    /// The median round trip's whole movement, from worst to best, up to 30%; `None` if none moved, or none has the unit.
     pub fn usual_range(&self, unit: Unit) -> Option<f64> {
-        median(self.trips.iter().filter_map(|trip| Some(trip.excursions(unit)?.span())).filter(|span| *span > 0.0))
+        // A share that was held for years may have moved by many times its price, which is no size for a stop.
+        const LARGEST_RATE: f64 = 0.3;
+        let spans = self.trips.iter().filter_map(|trip| {
+            let rate = trip.excursions(Unit::Rate).map_or(0.0, |moves| moves.span());
+            Some(trip.excursions(unit)?.span() * (LARGEST_RATE / rate).min(1.0))
+        });
+        median(spans.filter(|span| *span > 0.0))
     }
 
     pub fn has_unit(&self, unit: Unit) -> bool {

@@ -416,3 +416,11 @@ fn the_command_pools_symbols_and_refuses_what_it_cannot_try() {
     }
     assert!(run(&folder, "exits t.csv --stop 2%").2.contains("tried on prices"));
 }
+
+#[test]
+fn a_share_that_rose_many_times_over_suggests_no_stop_beyond_its_price() {
+    let candles: Vec<Candle> = (1..=10).map(|step| [100.0 * f64::from(step); 4]).collect();
+    let entries = entries(&candles, vec![fill_on(0, 1.0, 100.0), fill_on(9, -1.0, 1000.0)], false);
+    assert_near(entries.usual_range(Unit::Rate).unwrap(), 0.3);
+    assert_near(entries.usual_range(Unit::Points).unwrap(), 30.0);
+}
