@@ -105,9 +105,10 @@ impl Ledger {
         let mut accounts: BTreeMap<(&str, &str), BySide<Book>> = BTreeMap::new();
         let inherited_side = if settings.opening_holding < 0.0 { Side::Short } else { Side::Long };
         accounts.entry(book_of(&first.fill)).or_default();
-        let holder = (settings.opening_holding != 0.0).then(|| first_to_overdraw(&fills, inherited_side)).flatten();
-        accounts.entry(book_of(&holder.unwrap_or(first).fill)).or_default()[inherited_side].inherited =
-            settings.opening_holding.abs() * first.split_ratio();
+        for (book, quantity) in share_out(&fills, inherited_side, settings.opening_holding.abs() * first.split_ratio())
+        {
+            accounts.entry(book).or_default()[inherited_side].inherited += quantity;
+        }
 
         let mut unmatched = Vec::new();
         for (index, AdjustedFill { fill, quantity, .. }) in fills.iter().enumerate() {
@@ -228,12 +229,26 @@ impl Ledger {
     }
 }
 
-/// The first fill that closes more of a side than its account has opened. An opening holding is that account's.
-fn first_to_overdraw(fills: &[AdjustedFill], side: Side) -> Option<&AdjustedFill> {
+/// An opening holding goes to the accounts that close more than they opened, as they come to need it. What is left goes
+/// to the first of those, or else to the first fill's.
+fn share_out(fills: &[AdjustedFill], side: Side, holding: f64) -> Vec<((&str, &str), f64)> {
     let mut held: BTreeMap<(&str, &str), f64> = BTreeMap::new();
-    fills.iter().find(|own| {
+    let mut shares = Vec::new();
+    let mut left = holding;
+    for own in fills {
+        if left == 0.0 {
+            break;
+        }
         let held = held.entry(book_of(&own.fill)).or_default();
         *held += side.sign() * own.fill.side.sign() * own.quantity;
-        *held < -TOLERANCE * own.quantity
-    })
+        if *held < -TOLERANCE * own.quantity {
+            let share = left.min(-*held);
+            shares.push((book_of(&own.fill), share));
+            left -= share;
+            *held = 0.0;
+        }
+    }
+    let first = shares.first().map(|(book, _)| *book).or(fills.first().map(|first| book_of(&first.fill)));
+    shares.extend(first.map(|book| (book, left)));
+    shares
 }

@@ -146,6 +146,15 @@ fn an_opening_holding_is_that_of_the_broker_that_lacks_it() {
 }
 
 #[test]
+fn an_opening_holding_is_shared_among_the_brokers_that_lack_it() {
+    let folder =
+        brokers(SOLD_AT_13, &format!("2024-03-01T15:30:10Z,AAA,SELL - MARKET,5,$50,$250,USD,1\n{FROM_50_TO_51}"));
+    let account = command_line::json(&folder, "account revolut.csv schwab.csv --opening-holding 15");
+    assert_money(&account["total"]["net_profit"], 10.0);
+    assert!(!account["warnings"].to_string().contains("no earlier opening"), "{account}");
+}
+
+#[test]
 fn a_correction_changes_one_brokers_fill() {
     let folder = brokers(&format!("{SOLD_AT_13}{BOUGHT_AT_10}"), "");
     folder.write("robinhood.csv", format!("{ROBINHOOD}3/5/2024,3/5/2024,3/6/2024,AAA,AAA,Sell,10,$11.00,$110.00\n"));
