@@ -9,20 +9,18 @@ use chrono::NaiveDate;
 use rayon::prelude::*;
 
 use super::{
-    Concern, TradeFile,
-    accounts::Owner,
-    day_order,
+    Concern, TradeFile, day_order,
     holdings::{Change, CountedSplit, History, HoldingEvent},
     listings::{Listing, has_several_currencies},
     overlap::{self, Joined},
     parsed::Moment,
+    pooling::{cash_of, events_by_symbol, places_by_symbol},
     record::{self, Renames},
 };
 use crate::{
-    import::{error::listed, prices::splits::are_one, symbols},
+    import::{error::listed, prices::splits::are_one},
     market::{
-        CashEvent, CashKind, Class, Currency, Fill, Fix, Instrument, Notice, Split, WallTime, format::counted,
-        ticker_of,
+        CashEvent, CashKind, Class, Currency, Fill, Instrument, Notice, Split, WallTime, format::counted, ticker_of,
     },
 };
 
@@ -39,7 +37,7 @@ pub struct Answers {
 
 /// What the exports have of one symbol.
 #[derive(Debug)]
-struct Held {
+pub(super) struct Held {
     /// The places of its fills.
     places: Vec<usize>,
     splits: Vec<Split>,
@@ -56,11 +54,11 @@ pub struct MergedTrades {
     pub fills: Vec<Fill>,
     /// In chronological order.
     pub cash: Vec<CashEvent>,
-    by_symbol: BTreeMap<Arc<str>, Held>,
+    pub(super) by_symbol: BTreeMap<Arc<str>, Held>,
     /// The roots of futures that have several contracts here.
-    roots: BTreeMap<String, Vec<Arc<str>>>,
+    pub(super) roots: BTreeMap<String, Vec<Arc<str>>>,
     concerns: BTreeMap<Arc<str>, Vec<Concern>>,
-    keeps_nameless_apart: bool,
+    pub(super) keeps_nameless_apart: bool,
     /// What there is to say about the merging itself.
     pub notices: Vec<Notice>,
 }
@@ -283,7 +281,7 @@ impl MergedTrades {
         !symbol.is_empty() && !self.keeps_nameless_apart && self.has_nameless_file()
     }
 
-    fn has_nameless_file(&self) -> bool {
+    pub(super) fn has_nameless_file(&self) -> bool {
         let is_nameless = |fills: &[Fill]| !fills.is_empty() && fills.iter().all(|fill| fill.symbol.is_empty());
         self.files.iter().any(|file| is_nameless(&file.fills))
     }
@@ -303,110 +301,6 @@ impl MergedTrades {
         let future = held.map(|held| &held.instrument).filter(|instrument| instrument.class == Class::Future);
         aliases.chain(former).chain(future.map(|future| future.root.as_str())).chain([symbol])
     }
-
-    /// The symbol or root that a user means by some text.
-    pub fn find_symbol(&self, wanted: &str) -> Option<&str> {
-        if let Some((root, _)) = self.roots.get_key_value(&wanted.to_uppercase()) {
-            return Some(root);
-        } else if let Some((symbol, _)) = self.by_symbol.get_key_value(wanted) {
-            return Some(symbol);
-        }
-        let has_alias = |symbol: &&str| self.names_of(symbol).any(|name| name.eq_ignore_ascii_case(wanted));
-        symbols::find(self.symbols(), wanted).or_else(|| self.symbols().find(has_alias))
-    }
-
-    /// The symbol that was asked for, else the only one, else the one that the prices' name names. Contracts count
-    /// as their root, unless the prices name one of them.
-    pub fn choose_symbol(&self, wanted: Option<&str>, prices_name: &str) -> Result<&str, Notice> {
-        let is_contract = |symbol: &&str| self.roots.values().flatten().any(|contract| &**contract == *symbol);
-        let mut named: Vec<&str> = self.symbols().filter(|symbol| !symbol.is_empty() && !is_contract(symbol)).collect();
-        named.extend(self.roots.keys().map(String::as_str));
-        named.sort_unstable();
-        let named_contract = || {
-            let contracts = self.roots.values().flatten().map(|contract| &**contract);
-            symbols::sole(contracts.filter(|contract| symbols::names_symbol(prices_name, contract).is_some()))
-        };
-        let is_named =
-            |symbol: &&str| self.names_of(symbol).any(|name| symbols::names_symbol(prices_name, name).is_some());
-        let is_of_nameless = || self.keeps_nameless_apart && self.has_nameless_file() && !named.iter().any(is_named);
-        let chosen = match (named.as_slice(), wanted) {
-            ([], _) => Some(""),
-            (_, None) if is_of_nameless() => named_contract().or(Some("")),
-            (_, Some(wanted)) => self.find_symbol(wanted),
-            ([only], None) => named_contract().or(Some(*only)),
-            (_, None) => named_contract().or_else(|| {
-                let sureness = |symbol: &str| {
-                    self.names_of(symbol).filter_map(|name| symbols::names_symbol(prices_name, name)).max()
-                };
-                let surest = named.iter().filter_map(|symbol| sureness(symbol)).max();
-                symbols::sole(named.iter().copied().filter(|symbol| surest.is_some() && sureness(symbol) == surest))
-            }),
-        };
-        chosen.ok_or_else(|| {
-            let cause = match wanted {
-                Some(wanted) => format!("No trade is of {wanted}"),
-                None => "The trades are of several symbols".into(),
-            };
-            let all: Vec<String> = named.into_iter().map(String::from).collect();
-            Notice::warning(format!("{cause}. Choose one of {}.", listed(&all))).with(all.into_iter().map(Fix::Symbol))
-        })
-    }
-}
-
-/// Under each symbol's latest ticker.
-fn cash_of(files: &[Arc<TradeFile>], owners: &[Option<Owner>], renames: &Renames) -> Vec<CashEvent> {
-    let identity = |cash: &CashEvent| (cash.time.day(), cash.symbol.clone(), cash.kind, cash.amount.to_bits());
-    let by_file = files.iter().zip(owners).map(|(file, owner)| with_owner(&file.cash, owner, |cash| &mut cash.account));
-    let mut all = overlap::counted_once(by_file, identity, |cash| &cash.account);
-    for cash in &mut all {
-        cash.symbol = renames.current(&cash.symbol);
-    }
-    all
-}
-
-/// A file's rows, of which those that name no account are given its owner.
-fn with_owner<T: Clone>(rows: &[T], owner: &Option<Owner>, account_of: fn(&mut T) -> &mut Arc<str>) -> Vec<T> {
-    let mut rows = rows.to_vec();
-    if let Some(owner) = owner {
-        for account in rows.iter_mut().map(account_of).filter(|account| account.is_empty()) {
-            *account = owner.name.clone();
-        }
-    }
-    rows
-}
-
-/// Where each symbol's fills stand, under its latest ticker.
-fn places_by_symbol(fills: &[Fill], renames: &Renames) -> BTreeMap<Arc<str>, Vec<usize>> {
-    let mut as_written: HashMap<&Arc<str>, Vec<usize>> = HashMap::new();
-    for (place, fill) in fills.iter().enumerate() {
-        as_written.entry(&fill.symbol).or_default().push(place);
-    }
-    let mut by_symbol: BTreeMap<Arc<str>, Vec<usize>> = BTreeMap::new();
-    for (symbol, places) in as_written {
-        let all = by_symbol.entry(renames.current(symbol)).or_default();
-        all.extend(places);
-        all.sort_unstable();
-    }
-    by_symbol
-}
-
-/// Each symbol's are in order of time.
-fn events_by_symbol(
-    files: &[Arc<TradeFile>],
-    owners: &[Option<Owner>],
-    renames: &Renames,
-) -> HashMap<Arc<str>, Vec<HoldingEvent>> {
-    let identity =
-        |event: &HoldingEvent| (event.moment.time.day(), event.symbol.clone(), format!("{:?}", event.change));
-    let by_file =
-        files.iter().zip(owners).map(|(file, owner)| with_owner(&file.events, owner, |event| &mut event.account));
-    let mut events = overlap::counted_once(by_file, identity, |event| &event.account);
-    events.sort_by_key(|event| event.moment.time);
-    let mut by_symbol: HashMap<Arc<str>, Vec<HoldingEvent>> = HashMap::new();
-    for event in events {
-        by_symbol.entry(renames.current(&event.symbol)).or_default().push(event);
-    }
-    by_symbol
 }
 
 /// The row that an export lacks, for an option that the user says has expired.

@@ -20,12 +20,14 @@ mod mirrors;
 mod open_marks;
 mod overlap;
 mod parsed;
+mod pooling;
 mod profile_rules;
 mod profits;
 mod record;
 mod rows;
 mod sizes;
 mod statement;
+mod symbol_choice;
 mod values;
 mod warnings;
 
