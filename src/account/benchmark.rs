@@ -26,9 +26,9 @@ pub fn benchmark_profits(selection: &Selection, index: &Series) -> Result<Vec<(N
             };
             let growth = close_on(fills[closing].day)? / close_on(fills[lot.opened_by].day)?;
             // The index is held in the position's currency, so that an exchange rate favours neither.
-            let (opening_rate, closing_rate) = (book.rate(lot.opened_by), book.rate(closing));
-            let paid_at = if book.instrument.class.is_margined() { closing_rate } else { opening_rate };
-            profits.push((fills[closing].day, book.ledger.lot_stake(lot) * (growth * closing_rate - paid_at)));
+            let rates = [book.rate(lot.opened_by), book.rate(closing)];
+            let moved = book.instrument.class.converted_move([1.0, growth], rates);
+            profits.push((fills[closing].day, book.ledger.lot_stake(lot) * moved));
         }
     }
     profits.sort_by_key(|(day, _)| *day);

@@ -10,8 +10,8 @@ use super::{
 use crate::{
     account::{Book, Converter, PlacedBars, Pool, Rates, Selection},
     import::{Concern, Settings, Source, TradeFile},
-    ledger::{AdjustedFill, Ledger, TripResult},
-    market::{DateRange, Notice, Policy, Rules, Series, total},
+    ledger::{Ledger, TripResult},
+    market::{DateRange, Notice, Policy, Rules, Series, has_several_currencies, total},
     placing::{PlacedLedger, PreparedPrices},
     progress::{Progress, Timings},
     review::{Assumptions, Cause, Metric, Real, Review, Study},
@@ -190,9 +190,7 @@ fn symbol_account(
         .map(|placed| placed.and_then(|(series, placed)| summarise(series, placed, request.dates, policy)));
     let concerns: Vec<Concern> = loaded.concerns_of(symbol).cloned().collect();
     let rates = converter.rates_of(&ledger);
-    let currency = ledger.currency();
-    let is_other = |own: &AdjustedFill| own.fill.currency.zip(currency).is_some_and(|(own, first)| own != first);
-    let mixes_currencies = rates.is_none() && ledger.fills.iter().any(is_other);
+    let mixes_currencies = rates.is_none() && has_several_currencies(ledger.fills.iter().map(|own| &own.fill));
     let book = Book {
         symbol: symbol.into(),
         instrument: loaded.trades.instrument(symbol).cloned().unwrap_or_default(),

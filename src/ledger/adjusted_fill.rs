@@ -46,12 +46,7 @@ impl AdjustedFill {
 
     /// What one unit makes before fees, from this fill's price to `exit`, at the exchange rates of the two ends.
     pub fn gain_until(&self, exit: f64, opening_rate: f64, closing_rate: f64) -> f64 {
-        // What was paid for in full also gains or loses with the exchange rate.
-        let moved = if self.fill.class.is_margined() || opening_rate == closing_rate {
-            (exit - self.price) * closing_rate
-        } else {
-            exit * closing_rate - self.price * opening_rate
-        };
+        let moved = self.fill.class.converted_move([self.price, exit], [opening_rate, closing_rate]);
         self.multiplier_until(exit) * self.fill.side.sign() * moved
     }
 

@@ -104,7 +104,6 @@ impl Ledger {
 
         let mut accounts: BTreeMap<(&str, &str), BySide<Book>> = BTreeMap::new();
         let inherited_side = if settings.opening_holding < 0.0 { Side::Short } else { Side::Long };
-        accounts.entry(book_of(&first.fill)).or_default();
         for (book, quantity) in share_out(&fills, inherited_side, settings.opening_holding.abs() * first.split_ratio())
         {
             accounts.entry(book).or_default()[inherited_side].inherited += quantity;

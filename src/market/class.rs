@@ -26,4 +26,13 @@ impl Class {
     pub fn is_margined(self) -> bool {
         !matches!(self, Self::Share | Self::Option | Self::Bond | Self::Crypto)
     }
+
+    /// A move in price, in another currency. What was paid for in full also gains or loses with the exchange rate.
+    pub fn converted_move(self, [entry, exit]: [f64; 2], [opening_rate, closing_rate]: [f64; 2]) -> f64 {
+        if self.is_margined() || opening_rate == closing_rate {
+            (exit - entry) * closing_rate
+        } else {
+            exit * closing_rate - entry * opening_rate
+        }
+    }
 }

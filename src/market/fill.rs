@@ -121,3 +121,9 @@ impl Fill {
         }
     }
 }
+
+/// Fills that name no currency are passed over.
+pub fn has_several_currencies<'a>(fills: impl IntoIterator<Item = &'a Fill>) -> bool {
+    let mut currencies = fills.into_iter().filter_map(|fill| fill.currency);
+    currencies.next().is_some_and(|first| currencies.any(|other| other != first))
+}

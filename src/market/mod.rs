@@ -39,7 +39,7 @@ pub use date_range::{DateRange, today};
 pub(crate) use described::described;
 pub use event::{CashEvent, CashKind};
 pub use extents::{Extent, Extents};
-pub use fill::{Effect, Fill, FillKey};
+pub use fill::{Effect, Fill, FillKey, has_several_currencies};
 pub use instrument::{HIGHEST_USUAL_SHARE_PRICE, Instrument, is_isin};
 pub use instrument_settings::{InstrumentSettings, Instruments};
 pub use interval::Interval;

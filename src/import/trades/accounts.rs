@@ -64,7 +64,7 @@ impl<'a> Accounts<'a> {
 
     /// For each file: the account of its nameless rows. It is that of an export that it overlaps, or else its broker
     /// where the record has several.
-    pub fn names(&self) -> Vec<Option<Owner>> {
+    pub fn owners(&self) -> Vec<Option<Owner>> {
         // A fill that was entered by hand keeps its broker's name after the other brokers' exports are removed.
         let names_broker = |fill: &Fill| self.is_broker(&fill.account);
         let goes_by_broker = self.brokers.len() > 1 || self.files.iter().flat_map(|file| &file.fills).any(names_broker);
@@ -105,14 +105,14 @@ impl<'a> Accounts<'a> {
     }
 
     /// Says so where an export of an unknown source is taken for a known broker's account, with no fill to show it.
-    pub fn guess_notice(&self, names: &[Option<Owner>]) -> Option<Notice> {
+    pub fn guess_notice(&self, owners: &[Option<Owner>]) -> Option<Notice> {
         let has_broker = |file: usize| self.group_of(file).any(|other| self.files[other].broker.is_some());
         let (known, unknown): (Vec<usize>, Vec<usize>) = (0..self.files.len()).partition(|file| has_broker(*file));
         // A single fill is plainly an addition.
-        let unknown = unknown.iter().filter(|file| names[**file].is_none() && self.files[**file].fills.len() > 1);
+        let unknown = unknown.iter().filter(|file| owners[**file].is_none() && self.files[**file].fills.len() > 1);
         let mut pairs = unknown.flat_map(|one| known.iter().map(move |other| (*one, *other)));
         pairs.find_map(|(one, other)| {
-            let symbol = self.common_symbol(one, other).filter(|_| names[other].as_ref().is_none_or(|owner| owner.is_broker))?;
+            let symbol = self.common_symbol(one, other).filter(|_| owners[other].as_ref().is_none_or(|owner| owner.is_broker))?;
             Some(Notice::remark(format!(
                 "{} and {} name no account and both trade {symbol}, so they are taken for one account. If they are two, \
                  give the first an Account column.",

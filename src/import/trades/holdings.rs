@@ -51,6 +51,11 @@ pub struct HoldingEvent {
 }
 
 impl HoldingEvent {
+    /// As a transfer, a merger or a spin-off does.
+    pub fn moves_holding_without_trade(&self) -> bool {
+        matches!(self.change, Change::NotUnderstood { moves_holding: true, .. })
+    }
+
     fn follows(&self, fill: &Fill) -> bool {
         if self.moment.has_clock && fill.has_clock {
             fill.time <= self.moment.time

@@ -5,8 +5,8 @@ use std::{
     sync::Arc,
 };
 
-use super::holdings::{Change, HoldingEvent};
-use crate::market::{Class, Currency, Fill, listing_name};
+use super::holdings::HoldingEvent;
+use crate::market::{Class, Currency, Fill, has_several_currencies, listing_name};
 
 /// What a record has of one symbol.
 pub struct Listing {
@@ -22,10 +22,7 @@ impl Listing {
     pub fn join_transfers(mut self) -> Self {
         let is_of_broker =
             |account: &Arc<str>| self.fills.iter().any(|fill| fill.is_account_inferred && fill.account == *account);
-        let moves = self
-            .events
-            .iter()
-            .filter(|event| matches!(event.change, Change::NotUnderstood { moves_holding: true, .. }));
+        let moves = self.events.iter().filter(|event| event.moves_holding_without_trade());
         let brokers: Vec<Arc<str>> = moves.map(|event| event.account.clone()).filter(is_of_broker).collect();
         let Some(later) = brokers.last().filter(|later| brokers.iter().any(|other| other != *later)) else {
             return self;
@@ -41,10 +38,13 @@ impl Listing {
 
     /// Takes in another of the same name, as when a file has `MSFT (EUR)` itself.
     pub fn absorb(&mut self, other: &mut Self) {
-        let all =
-            self.places.drain(..).zip(self.fills.drain(..)).chain(other.places.drain(..).zip(other.fills.drain(..)));
-        let by_place: BTreeMap<usize, Fill> = all.collect();
-        (self.places, self.fills) = by_place.into_iter().unzip();
+        self.places.append(&mut other.places);
+        self.fills.append(&mut other.fills);
+        let by_place: BTreeMap<usize, Fill> = self.places.drain(..).zip(self.fills.drain(..)).collect();
+        for (place, fill) in by_place {
+            self.places.push(place);
+            self.fills.push(fill);
+        }
         self.events.append(&mut other.events);
         self.events.sort_by_key(|event| event.moment.time);
     }
@@ -86,9 +86,4 @@ impl Listing {
         }
         Some(currencies)
     }
-}
-
-pub fn has_several_currencies(fills: &[Fill]) -> bool {
-    let mut currencies = fills.iter().filter_map(|fill| fill.currency);
-    currencies.next().is_some_and(|first| currencies.any(|other| other != first))
 }

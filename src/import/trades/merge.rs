@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{
     Concern, TradeFile, day_order,
     holdings::{Change, CountedSplit, History, HoldingEvent},
-    listings::{Listing, has_several_currencies},
+    listings::Listing,
     overlap::{self, Joined},
     parsed::Moment,
     pooling::{cash_of, events_by_symbol, places_by_symbol},
@@ -20,7 +20,8 @@ use super::{
 use crate::{
     import::{error::listed, prices::splits::are_one},
     market::{
-        CashEvent, CashKind, Class, Currency, Fill, Instrument, Notice, Split, WallTime, format::counted, ticker_of,
+        CashEvent, CashKind, Class, Currency, Fill, Instrument, Notice, Split, WallTime, format::counted,
+        has_several_currencies, ticker_of,
     },
 };
 
@@ -135,7 +136,7 @@ impl MergedTrades {
         let mut moved = Vec::new();
         for (symbol, own) in events {
             self.cash.extend(History::new(Vec::new(), &own).cash);
-            if own.iter().any(|event| matches!(event.change, Change::NotUnderstood { moves_holding: true, .. })) {
+            if own.iter().any(HoldingEvent::moves_holding_without_trade) {
                 moved.push(symbol.to_string());
             }
         }

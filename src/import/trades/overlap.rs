@@ -75,7 +75,7 @@ pub fn join(files: &[Arc<TradeFile>]) -> Joined<'_> {
             }
         }
     }
-    let owners = accounts.names();
+    let owners = accounts.owners();
     let first_brokers = accounts.first_brokers(&owners);
     for (fill, file) in kept.iter_mut().zip(file_of).filter(|(fill, _)| fill.account.is_empty()) {
         if let Some(owner) = owners[file].as_ref().or_else(|| first_brokers.get(&*fill.symbol).copied()) {
@@ -156,7 +156,7 @@ impl Unclaimed {
 }
 
 /// The items of all files, each as often as the file that has it most often. Like items of two named accounts are two.
-pub fn counted_once<T: Clone, K: Hash + Eq>(
+pub fn counted_once<T, K: Hash + Eq>(
     files: impl Iterator<Item = Vec<T>>,
     key: impl Fn(&T) -> K,
     account: impl Fn(&T) -> &str,
@@ -166,21 +166,21 @@ pub fn counted_once<T: Clone, K: Hash + Eq>(
     for file in files {
         // The earlier files' items that none of this file has been taken for.
         let mut unclaimed: HashMap<K, Vec<usize>> = HashMap::new();
-        for item in &file {
-            let alike = by_key.entry(key(item)).or_default();
-            let free = unclaimed.entry(key(item)).or_insert_with(|| alike.clone());
-            let in_own_account = free.iter().position(|place| account(&kept[*place]) == account(item));
-            let may_be_own = |place: &usize| account(item).is_empty() || account(&kept[*place]).is_empty();
+        for item in file {
+            let alike = by_key.entry(key(&item)).or_default();
+            let free = unclaimed.entry(key(&item)).or_insert_with(|| alike.clone());
+            let in_own_account = free.iter().position(|place| account(&kept[*place]) == account(&item));
+            let may_be_own = |place: &usize| account(&item).is_empty() || account(&kept[*place]).is_empty();
             match in_own_account.or_else(|| free.iter().position(may_be_own)) {
                 Some(at) => {
                     let twin = &mut kept[free.swap_remove(at)];
-                    if account(twin).is_empty() && !account(item).is_empty() {
-                        twin.clone_from(item);
+                    if account(twin).is_empty() && !account(&item).is_empty() {
+                        *twin = item;
                     }
                 }
                 None => {
                     alike.push(kept.len());
-                    kept.push(item.clone());
+                    kept.push(item);
                 }
             }
         }

@@ -29,18 +29,19 @@ impl MergedTrades {
             let contracts = self.roots.values().flatten().map(|contract| &**contract);
             symbols::sole(contracts.filter(|contract| symbols::names_symbol(prices_name, contract).is_some()))
         };
-        let is_named =
-            |symbol: &&str| self.names_of(symbol).any(|name| symbols::names_symbol(prices_name, name).is_some());
-        let is_of_nameless = || self.keeps_nameless_apart && self.has_nameless_file() && !named.iter().any(is_named);
+        let sureness =
+            |symbol: &str| self.names_of(symbol).filter_map(|name| symbols::names_symbol(prices_name, name)).max();
+        let is_of_nameless = || {
+            self.keeps_nameless_apart
+                && self.has_nameless_file()
+                && named.iter().all(|symbol| sureness(symbol).is_none())
+        };
         let chosen = match (named.as_slice(), wanted) {
             ([], _) => Some(""),
             (_, None) if is_of_nameless() => named_contract().or(Some("")),
             (_, Some(wanted)) => self.find_symbol(wanted),
             ([only], None) => named_contract().or(Some(*only)),
             (_, None) => named_contract().or_else(|| {
-                let sureness = |symbol: &str| {
-                    self.names_of(symbol).filter_map(|name| symbols::names_symbol(prices_name, name)).max()
-                };
                 let surest = named.iter().filter_map(|symbol| sureness(symbol)).max();
                 symbols::sole(named.iter().copied().filter(|symbol| surest.is_some() && sureness(symbol) == surest))
             }),

@@ -103,11 +103,16 @@ fn average_r_text(selection: &Selection, figures: &Figures) -> String {
     }
 }
 
+/// An amount in each currency that has no exchange rate, where it is not zero.
+fn unconverted_texts(figures: &Figures, amount: fn(&Sums) -> f64) -> Vec<String> {
+    let others = figures.unconverted.iter().filter(|sums| amount(sums) != 0.0);
+    others.map(|sums| format::signed(format::money_in(amount(sums), sums.currency))).collect()
+}
+
 /// The charges, and the income for which there is no exchange rate.
 fn beside_income(figures: &Figures) -> String {
     let Sums { currency, charges, .. } = figures.own;
-    let others = figures.unconverted.iter().filter(|sums| sums.income != 0.0);
-    let others: Vec<String> = others.map(|sums| format::signed(format::money_in(sums.income, sums.currency))).collect();
+    let others = unconverted_texts(figures, |sums| sums.income);
     let mut parts: Vec<String> = Vec::new();
     if !others.is_empty() {
         parts.push(format!("and {}", others.join(", ")));
@@ -133,12 +138,7 @@ fn held_text(selection: &Selection, figures: &Figures) -> String {
 
 fn net_result(figures: &Figures) -> Tile {
     let Sums { currency, net_profit, fees, .. } = figures.own;
-    let others: Vec<String> = figures
-        .unconverted
-        .iter()
-        .filter(|sums| sums.net_profit != 0.0)
-        .map(|sums| format::signed(format::money_in(sums.net_profit, sums.currency)))
-        .collect();
+    let others = unconverted_texts(figures, |sums| sums.net_profit);
     let detail = match figures.left_out.as_slice() {
         [only] if !only.is_empty() => format!("without {only}"),
         [_, ..] => format!("without {}", counted(figures.left_out.len(), "symbol")),
